@@ -1,0 +1,73 @@
+import { RE2JS } from 're2js';
+import { ENTITY_TYPES } from './entity-types';
+import { ACTIONS, type Policy } from './policy';
+import { PatternSchema, PolicySchema, validationFault } from './schema';
+
+/** Matching costs time in proportion to the compiled size, which repeats such as `(a{50}){50}` multiply. */
+const MAX_PATTERN_INSTRUCTIONS = 1000;
+
+export class PolicyError extends Error {
+  constructor(
+    /** Such as `policy.entities.PERSON`. */
+    readonly field: string,
+    cure: string,
+  ) {
+    super(`${field} ${cure}`);
+    this.name = 'PolicyError';
+  }
+}
+
+/**
+ * Checks a policy and returns a copy of it.
+ * @param base The policy that this one will be merged over, whose patterns' types it may name.
+ */
+export function parsePolicy(value: unknown, base: Policy = {}): Policy {
+  const policy: Policy = parseObject(value, new PolicySchema(), 'policy');
+  policy.patterns?.forEach((pattern, index) => {
+    const field = `policy.patterns[${index}]`;
+    checkRegex(parseObject(pattern, new PatternSchema(), field).regex ?? '', `${field}.regex`);
+  });
+  const patterns = policy.patterns ?? base.patterns ?? [];
+  checkEntities(policy.entities ?? {}, [...ENTITY_TYPES, ...patterns.map(({ type }) => type)]);
+  return structuredClone(policy);
+}
+
+function parseObject<Schema extends object>(value: unknown, schema: Schema, field: string): Schema {
+  const keys = Object.keys(schema);
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    throw new PolicyError(field, `must be an object with the keys ${keys.join(', ')}`);
+  }
+  const unknown = Object.keys(value).find((key) => !keys.includes(key));
+  if (unknown !== undefined) throw new PolicyError(`${field}.${unknown}`, `is unknown; use ${keys.join(', ')}`);
+  const fault = validationFault(Object.assign(schema, value));
+  if (fault) throw new PolicyError(`${field}.${fault.key}`, fault.cure);
+  return Object.fromEntries(Object.entries(schema).filter(([, entry]) => entry !== undefined)) as Schema;
+}
+
+function checkEntities(entities: Record<string, unknown>, types: string[]): void {
+  for (const [type, action] of Object.entries(entities)) {
+    const field = `policy.entities.${type}`;
+    if (!types.includes(type)) {
+      const similar = types.filter((known) => known.includes(type.toUpperCase().slice(0, 5))).slice(0, 4);
+      const cure = similar.length ? `did you mean ${similar.join(' or ')}?` : 'use one such as PERSON or US_SSN.';
+      throw new PolicyError(field, `is not a known type; ${cure} Your own types need an entry in policy.patterns`);
+    }
+    if (!ACTIONS.some((known) => known === action)) {
+      throw new PolicyError(field, `must be one of ${ACTIONS.join(', ')}`);
+    }
+  }
+}
+
+function checkRegex(regex: string, field: string): void {
+  let compiled: RE2JS;
+  try {
+    compiled = RE2JS.compile(regex);
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error);
+    throw new PolicyError(field, `is not RE2 syntax, which has no look-around or back-references (${cause})`);
+  }
+  if (compiled.programSize() > MAX_PATTERN_INSTRUCTIONS) {
+    throw new PolicyError(field, 'is too complex; lower its repeat counts or split it into several patterns');
+  }
+  if (compiled.matches('')) throw new PolicyError(field, 'matches empty text; make it need a character at least');
+}

@@ -1,0 +1,67 @@
+import { actionFor, mergePolicies, parsePolicy, PolicyError, type Policy } from '.';
+
+describe('parsePolicy', () => {
+  it('returns a copy of a valid policy', () => {
+    const policy: Policy = {
+      action: 'mask',
+      entities: { PERSON: 'synthesize', BADGE: 'label' },
+      never: ['Acme'],
+      always: ['Falcon'],
+      patterns: [{ type: 'BADGE', regex: 'B-\\d{4}' }],
+      threshold: 0,
+      consistency: 'environment',
+      review: true,
+    };
+    expect(parsePolicy(policy)).toStrictEqual(policy);
+    expect(parsePolicy(policy).never).not.toBe(policy.never);
+    expect(parsePolicy({})).toStrictEqual({});
+  });
+
+  it.each<[unknown, string]>([
+    [null, 'policy must be an object'],
+    [[], 'policy must be an object'],
+    [{ acton: 'mask' }, 'policy.acton is unknown; use action'],
+    [JSON.parse('{"__proto__": {}}'), 'policy.__proto__ is unknown'],
+    [{ constructor: 1 }, 'policy.constructor is unknown'],
+    [{ action: 'hide' }, 'policy.action must be one of token'],
+    [{ action: null }, 'policy.action must be one of token'],
+    [{ entities: [] }, 'policy.entities must be an object'],
+    [{ entities: { EMAIL: 'mask' } }, 'did you mean EMAIL_ADDRESS?'],
+    [{ entities: { PERSON: 'hide' } }, 'policy.entities.PERSON must be one of'],
+    [{ never: 'Acme' }, 'policy.never must be a list'],
+    [{ always: [' '] }, 'policy.always must be a list'],
+    [{ always: [7] }, 'policy.always must be a list'],
+    [{ threshold: '0.5' }, 'policy.threshold must be a number'],
+    [{ threshold: 2 }, 'policy.threshold must be a number'],
+    [{ consistency: 'task' }, 'policy.consistency must be'],
+    [{ review: 'yes' }, 'policy.review must be true or false'],
+    [{ patterns: ['a'] }, 'policy.patterns[0] must be an object'],
+    [{ patterns: [{ regex: 'a' }] }, 'policy.patterns[0].type must be'],
+    [{ patterns: [{ type: 'A' }] }, 'policy.patterns[0].regex must be a string'],
+    [{ patterns: [{ type: 'A', regex: 'a', flags: 'i' }] }, 'policy.patterns[0].flags is unknown'],
+    [{ patterns: [{ type: 'A', regex: '(a)\\1' }] }, 'policy.patterns[0].regex is not RE2 syntax'],
+    [{ patterns: [{ type: 'A', regex: 'a*' }] }, 'matches empty text'],
+    [{ patterns: [{ type: 'A', regex: '(a{1,30}b){1,30}' }] }, 'is too complex'],
+  ])('refuses %j', (value, message) => {
+    expect(() => parsePolicy(value)).toThrow(PolicyError);
+    expect(() => parsePolicy(value)).toThrow(message);
+  });
+
+  it("knows the types of the base policy's patterns", () => {
+    const override = { entities: { BADGE: 'mask' } };
+    expect(() => parsePolicy(override)).toThrow('is not a known type');
+    expect(parsePolicy(override, { patterns: [{ type: 'BADGE', regex: 'B\\d' }] })).toEqual(override);
+  });
+});
+
+describe('mergePolicies', () => {
+  it('merges by key, and entities by type', () => {
+    const merged = mergePolicies(
+      { action: 'label', never: ['a'], entities: { PERSON: 'mask', URL: 'keep' } },
+      { never: ['b'], entities: { URL: 'remove' } },
+    );
+    expect(merged).toStrictEqual({ action: 'label', never: ['b'], entities: { PERSON: 'mask', URL: 'remove' } });
+    expect(['PERSON', 'AGE'].map((type) => actionFor(merged, type))).toEqual(['mask', 'label']);
+    expect(actionFor({}, 'AGE')).toBe('token');
+  });
+});
