@@ -1,1 +1,6 @@
+export { detectContents, redactContents, restoreContent, type Entity, type RedactedEntity } from './contents';
+export type { Content } from './content-strings';
+export { detect, redact, restore, type Redaction, type RedactOptions } from './plain-text';
+export { createReplacer } from './replace/replacer';
+export { createScanner, DETECTOR_VERSION, loadModel } from './scanner';
 export type * from './scanner-types';

@@ -1,0 +1,76 @@
+import type { Passage } from './scanner-types';
+
+/** A text part, or a data part as parsed JSON. */
+export type Content = { text: string } | { data: unknown };
+
+/** A string of some content: all of a text, or a key, string or number of data. */
+export interface ContentString extends Passage {
+  isKey?: boolean;
+}
+
+/** Gives a string's new text. `locate` is told its JSON Pointer, made of the keys as rewritten. */
+type Rewrite = (string: ContentString) => { text: string; locate?: (path: string) => void };
+
+const MAX_DEPTH = 500;
+/** In `{name: "SSN", value: "…"}` it is a sibling that names the value. */
+const VALUE_KEYS = new Set(['value', 'answer', 'text']);
+const NAMING_KEYS = ['label', 'field', 'key', 'name', 'type', 'system', 'question'];
+
+/** Copies content with each string rewritten, always in the same order. A number that changes becomes a string. */
+export function mapStrings(content: Content, rewrite: Rewrite): Content {
+  if ('text' in content) return { text: rewrite({ text: content.text }).text };
+
+  const mapValue = (value: unknown, path: string, names: string[], depth: number): unknown => {
+    if (depth > MAX_DEPTH) throw new RangeError(`data is nested more than ${MAX_DEPTH} levels deep; flatten it`);
+    if (typeof value === 'string' || typeof value === 'number') {
+      const { text, locate } = rewrite({ text: String(value), context: names.join(' ') || undefined });
+      locate?.(path);
+      return text === String(value) ? value : text;
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return value.map((item, index) => mapValue(item, `${path}/${index}`, names, depth + 1));
+
+    const record = value as Record<string, unknown>;
+    const uniqueKey = keyAllocator(record);
+    // `fromEntries` defines a `__proto__` key where assigning it would set the prototype.
+    return Object.fromEntries(
+      Object.entries(record).map(([key, item]) => {
+        const { text, locate } = rewrite({ text: key, isKey: true });
+        const newKey = text === key ? key : uniqueKey(text);
+        const itemPath = `${path}/${newKey.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+        locate?.(itemPath);
+        return [newKey, mapValue(item, itemPath, [...names.slice(-1), nameOf(key, record)], depth + 1)];
+      }),
+    );
+  };
+  return { data: mapValue(content.data, '', [], 0) };
+}
+
+export function listStrings(content: Content): ContentString[] {
+  const strings: ContentString[] = [];
+  mapStrings(content, (string) => {
+    strings.push(string);
+    return string;
+  });
+  return strings;
+}
+
+function nameOf(key: string, record: Record<string, unknown>): string {
+  if (!VALUE_KEYS.has(key)) return key;
+  return NAMING_KEYS.map((naming) => record[naming]).find((name) => typeof name === 'string') ?? key;
+}
+
+/** Two keys can be rewritten alike, as `[PERSON]`; numbering them keeps both entries. */
+function keyAllocator(record: object): (key: string) => string {
+  const counts = new Map<string, number>();
+  return (key) => {
+    let unique = key;
+    while (counts.has(unique) || Object.hasOwn(record, unique)) {
+      const count = (counts.get(key) ?? 1) + 1;
+      counts.set(key, count);
+      unique = `${key} (${count})`;
+    }
+    counts.set(unique, 1);
+    return unique;
+  };
+}

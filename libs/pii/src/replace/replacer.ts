@@ -1,0 +1,33 @@
+import { createHmac } from 'node:crypto';
+import { actionFor, type Policy } from '@blotter/policy';
+import type { Replacer } from '../scanner-types';
+import { formatToken } from './token';
+
+export function createReplacer(policy: Policy, key: Uint8Array): Replacer {
+  if (!key.length) throw new RangeError('key is empty; give a secret, best of 32 random bytes');
+  const tokens = new Map<string, string>();
+  // UTF-8 would give all lone surrogates the same bytes, and so two values one token.
+  const digest = (purpose: string, value: string) =>
+    createHmac('sha256', key).update(`${purpose}:${value}`, 'utf16le').digest();
+
+  function replace(type: string, value: string): string {
+    switch (actionFor(policy, type)) {
+      case 'token': {
+        const token = formatToken(type, digest('token', value));
+        tokens.set(token, value);
+        return token;
+      }
+      case 'label':
+        return `[${type}]`;
+      case 'mask':
+        return value.replace(/[^\r\n]/gu, '*');
+      case 'synthesize':
+        throw new Error('the synthesize action is not available yet');
+      case 'remove':
+        return '';
+      case 'keep':
+        return value;
+    }
+  }
+  return { replace, tokens };
+}
