@@ -1,5 +1,5 @@
 // Jest's own ESM mode fails on Node 20, so ESM-only packages are compiled to CommonJS like the source.
-const esmOnly = ['@nestjs', '@faker-js', 'entities', 'jose', 'uuid'];
+const esmOnly = ['@nestjs', '@faker-js', 'entities', 'iconv-lite', 'jose', 'uuid'];
 
 module.exports = {
   testMatch: ['<rootDir>/{apps,libs,test}/**/*.spec.ts'],
