@@ -1,0 +1,127 @@
+import type { Finding, Passage, Scanner } from '@blotter/pii';
+import type { About } from '../format.js';
+import type { EditableText } from './editable-text.js';
+import type { FoundValues } from './found-values.js';
+
+// Most files fit one batch, so the detector sees all of them at once. Larger ones stay within memory.
+const BATCH_CHARACTERS = 1_000_000;
+const BATCH_FIELDS = 40_000;
+const PASSAGE_CHARACTERS = 100_000;
+const NO_CONTEXT = [undefined];
+
+export interface Field extends About {
+  content: EditableText;
+}
+
+interface Entry {
+  field: Field;
+  findings: Finding[];
+  /** Passages of this field that the detector has yet to see. */
+  waiting: number;
+}
+
+interface Question extends Passage {
+  askers: Array<{ entry: Entry; offset: number }>;
+}
+
+/** Shows a file's text to the detector in batches, and searches it for every value found so far. */
+export class Inspector {
+  private entries: Entry[] = [];
+  /** By context and text, since keys and cells repeat. */
+  private questions = new Map<string, Question>();
+  private characters = 0;
+  private batches = 0;
+
+  constructor(
+    private readonly values: FoundValues,
+    private readonly report: (field: Field, findings: Finding[]) => void,
+    /** With none, text is only searched. */
+    private readonly scanner?: Scanner,
+  ) {}
+
+  /** Whether some text was inspected before the detector had seen the rest. */
+  get tookSeveralBatches(): boolean {
+    return this.batches > 1;
+  }
+
+  add(field: Field): void {
+    const { text } = field.content;
+    if (!/[\p{L}\p{N}]/u.test(text)) return;
+    const entry: Entry = { field, findings: [], waiting: 1 };
+    if (!this.scanner) return this.settle(entry);
+    this.entries.push(entry);
+    for (let offset = 0; offset < text.length && !field.searchOnly;) {
+      const end = passageEnd(text, offset);
+      for (const context of field.contexts?.length ? field.contexts : NO_CONTEXT) {
+        this.ask({ text: text.slice(offset, end), context }, entry, offset);
+      }
+      offset = end;
+      if (offset < text.length && this.characters >= BATCH_CHARACTERS) this.flush();
+    }
+    entry.waiting = 0;
+    if (this.characters >= BATCH_CHARACTERS || this.entries.length >= BATCH_FIELDS) this.flush();
+  }
+
+  flush(): void {
+    const questions = [...this.questions.values()];
+    const answers = this.scanner?.find(questions.map(({ text, context }) => ({ text, context }))) ?? [];
+    this.batches++;
+    answers.forEach((findings, index) => {
+      const { text, askers } = questions[index]!;
+      for (const finding of findings) {
+        this.learn(finding.type, text.slice(finding.start, finding.end));
+        for (const { entry, offset } of askers) {
+          entry.findings.push({ ...finding, start: finding.start + offset, end: finding.end + offset });
+        }
+      }
+    });
+    for (const entry of this.entries) if (!entry.waiting) this.settle(entry);
+    this.entries = this.entries.filter((entry) => entry.waiting);
+    this.questions = new Map();
+    this.characters = 0;
+  }
+
+  private ask(passage: Passage, entry: Entry, offset: number): void {
+    const key = `${passage.context ?? ''}\0${passage.text}`;
+    const asked = this.questions.get(key);
+    if (asked) asked.askers.push({ entry, offset });
+    else this.questions.set(key, { ...passage, askers: [{ entry, offset }] });
+    this.characters += passage.text.length;
+  }
+
+  private learn(type: string, value: string): void {
+    this.values.add(type, value);
+    // The detector carries a surname forwards, but cannot go back to earlier batches.
+    const surname = type === 'PERSON' && this.tookSeveralBatches && /\s(\p{Lu}\p{L}+)$/u.exec(value)?.[1];
+    if (surname) this.values.add(type, surname);
+  }
+
+  private settle({ field, findings }: Entry): void {
+    const known = this.values.search(field.content.text, { loneWords: !field.searchOnly });
+    if (findings.length + known.length > 0) this.report(field, merge(findings.concat(known)));
+  }
+}
+
+/** Cuts long text where a value is least likely to straddle the cut. */
+function passageEnd(text: string, start: number): number {
+  const end = start + PASSAGE_CHARACTERS;
+  if (end >= text.length) return text.length;
+  const tailStart = end - PASSAGE_CHARACTERS / 10;
+  const tail = text.slice(tailStart, end);
+  for (const boundary of ['\n\n', '\n\r\n', '.\n', '.\r\n', '\n', '. ', ' ', ',']) {
+    const at = tail.lastIndexOf(boundary);
+    if (at >= 0) return tailStart + at + boundary.length;
+  }
+  return end;
+}
+
+/** Puts findings in order. Those that overlap become one, of the first one's type. */
+function merge(findings: Finding[]): Finding[] {
+  const merged: Finding[] = [];
+  for (const finding of findings.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1);
+    if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end);
+    else merged.push(finding);
+  }
+  return merged;
+}

@@ -1,0 +1,78 @@
+import type { About, Place } from '../format.js';
+import { type EditableText, fixed, joined } from './editable-text.js';
+
+export interface Cell {
+  content: EditableText;
+  column: number;
+  place: Place;
+}
+
+const MAX_LABEL_LENGTH = 80;
+const CAPITALISED_WORD = /^\p{Lu}[\p{Ll}\p{M}][\p{L}\p{M}'’-]*$/u;
+
+/**
+ * Gives the cells of one table their headings and labels as context. The header is the widest row of labels so far,
+ * so titles above it and empty rows within it change nothing.
+ */
+export class Table {
+  private headings = new Map<number, string>();
+  /** A row that may head a second table, or may be data. Both readings are tried. */
+  private laterHeadings = new Map<number, string>();
+  private afterGap = false;
+  private rows = 0;
+
+  constructor(private readonly inspect: (text: EditableText, about: About) => void) {}
+
+  addRow(row: readonly Cell[]): void {
+    const cells = row.filter((cell) => cell.content.text.trim() !== '');
+    const labels = cells.filter((cell) => isLabel(cell.content.text));
+    // Headers may end in years or dates, but data seldom has so many labels and no other text.
+    const isHeaderLike = labels.length > 0 && labels.length >= (this.headings.size > 1 ? 1 : 0.6) * cells.length;
+    const isHeader = isHeaderLike && labels.length === cells.length && cells.length > this.headings.size;
+
+    cells.forEach((cell, index) => {
+      const contexts = this.contextsOf(cell, cells[index - 1], cells.length);
+      this.inspect(cell.content, { place: cell.place, contexts });
+      const next = cells[index + 1];
+      if (!isHeader && next && this.mayShareName(cell, next)) {
+        this.inspect(joined([cell.content, fixed(' '), next.content]), { place: cell.place });
+      }
+    });
+
+    const startsTable = this.afterGap || (this.rows === 1 && this.headings.size === 1) || this.headings.size === 0;
+    if (isHeader) {
+      this.laterHeadings = this.rows > 2 || this.headings.size > 2 ? this.headings : new Map<number, string>();
+      this.headings = byColumn(labels);
+    } else if (isHeaderLike && (startsTable || labels.length > Math.max(this.headings.size, this.laterHeadings.size))) {
+      if (this.headings.size > 0) this.laterHeadings = byColumn(labels);
+      else this.headings = byColumn(labels);
+    }
+    if (cells.length > 0) this.rows++;
+    this.afterGap = cells.length === 0 || (cells.length === 1 && this.headings.size > 1);
+  }
+
+  private contextsOf({ column }: Cell, left: Cell | undefined, width: number): string[] {
+    const label = left?.content.text.trim();
+    const isFormField = label && isLabel(label) && (width === 2 || label.endsWith(':'));
+    const contexts = [this.headings.get(column), this.laterHeadings.get(column), isFormField ? label : undefined];
+    return contexts.filter((context) => context !== undefined);
+  }
+
+  /** A first name and a surname side by side, with no heading to say so. */
+  private mayShareName(first: Cell, second: Cell): boolean {
+    return (
+      second.column === first.column + 1 &&
+      CAPITALISED_WORD.test(first.content.text) &&
+      CAPITALISED_WORD.test(second.content.text) &&
+      ![first, second].some(({ column }) => /name/i.test(this.headings.get(column) ?? ''))
+    );
+  }
+}
+
+function isLabel(text: string): boolean {
+  return text.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(text) && !/\d{3}|\S@|\d[/.-]\d/.test(text);
+}
+
+function byColumn(cells: readonly Cell[]): Map<number, string> {
+  return new Map(cells.map((cell) => [cell.column, cell.content.text.trim()]));
+}

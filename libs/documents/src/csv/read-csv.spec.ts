@@ -1,0 +1,47 @@
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { redact, redactText, replacing } from '../../test/redact';
+
+describe('CSV', () => {
+  it.each([
+    ['commas', 'sku,ssn\n123456780,#\n'],
+    ['semicolons and decimal commas', 'price;SSN\r\n1,50;#\r\n'],
+    ['tabs', 'sku\tssn\n123456780\t#'],
+    ['a title', 'Staff, all of them\n\nsku,dept,ssn\n123456780,Sales,#\n'],
+    ['empty rows', 'dept,ssn\n\n,\nSales,none\nSales,#\n'],
+    ['one column under a title', 'Staff\nssn\n#\n'],
+    ['a second table', 'sku,qty,note\n100,200,x\n\ndept,ssn\nSales,#\n'],
+    ['labels on the left', 'Dept,Sales\nSSN,#\n'],
+  ])('knows a value by its heading with %s', async (_, template) => {
+    expect(await redactText('a.csv', template.replace('#', '287439420'))).toBe(template.replace('#', '[US_SSN]'));
+  });
+
+  it('joins a name over two columns', async () => {
+    expect(await redactText('a.csv', 'a,b\nVictor,Prescott\n')).toBe('a,b\n[PERSON],\n');
+  });
+
+  it('keeps a replacement as text in one cell', async () => {
+    const replacer = replacing(() => '+1, "x"');
+    expect(await redactText('a.csv', 'a,b\n1,303-555-0178', { replacer })).toBe('a,b\n1,"\'+1, ""x"""');
+  });
+
+  it('keeps its place after stray quotation marks', async () => {
+    const row = '5" nail,"a ""b"" c"d,';
+    expect(await redactText('a.csv', `${row}303-555-0178\n`)).toBe(`${row}[PHONE_NUMBER]\n`);
+  });
+
+  it('names the row of an unclosed quotation mark', async () => {
+    await expect(redact('a.csv', 'a,b\n1,"2\n')).rejects.toThrow('row 2');
+  });
+
+  it('changes nothing but the values', async () => {
+    const cell = fc.array(fc.constantFrom('x', ',', '"', '\r\n', 'é', ' 303-555-0178 ')).map((parts) => parts.join(''));
+    const property = fc.asyncProperty(fc.array(fc.tuple(cell, cell), { maxLength: 5 }), async (rows) => {
+      const quote = (text: string) => (/[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+      const source = [['a', 'b'], ...rows].map((row) => row.map(quote).join()).join('\r\n');
+      const expected = parse(source.replaceAll('303-555-0178', '[PHONE_NUMBER]'));
+      expect(parse(await redactText('a.csv', source))).toEqual(expected);
+    });
+    await fc.assert(property, { seed: 1 });
+  });
+});

@@ -1,0 +1,29 @@
+import { extname } from 'node:path';
+import { encoded, whole } from './core/editable-text.js';
+import type { Inspector } from './core/inspector.js';
+import type { FileType } from './identify/file-types.js';
+
+/** Inspects a name after the file's content, so that what was found there is known. Returns the edited name. */
+export function redactFileName(
+  name: string | undefined,
+  type: FileType,
+  resultType: FileType,
+  inspector: Inspector,
+): string {
+  const base = name?.split(/[/\\]/).at(-1) || `document.${type.extensions[0]}`;
+  const extension = type.extensions.includes(extname(base).slice(1).toLowerCase()) ? extname(base) : '';
+  let stem = base.slice(0, base.length - extension.length);
+
+  // People join words in names with marks that the detector takes for part of one word.
+  for (const joiners of [undefined, /_/g, /[_.+-]/g]) {
+    const content = encoded(
+      whole(stem, (edited) => (stem = edited)),
+      (replacement) => replacement.replace(/[/\\:*?"<>|]/g, '_'),
+    );
+    const words = joiners ? stem.replace(joiners, ' ') : stem;
+    const text = words.replace(/\[[^\]]*\]/g, (token) => (joiners ? ' '.repeat(token.length) : token));
+    inspector.add({ content: { ...content, text }, place: { part: 'file name' } });
+    inspector.flush();
+  }
+  return stem + (type === resultType ? extension : `.${resultType.extensions[0]}`);
+}

@@ -1,0 +1,58 @@
+import type { EditableText } from './core/editable-text.js';
+import type { Limits } from './limits.js';
+
+export interface DocumentInput {
+  bytes: Buffer;
+  name?: string;
+  mediaType?: string;
+}
+
+/** Where in a file a passage lies. Pages, rows, columns and lines count from 1. */
+export interface Place {
+  page?: number;
+  sheet?: string;
+  cell?: string;
+  row?: number;
+  column?: number;
+  line?: number;
+  /** A JSON Pointer, or a path of XML elements. */
+  path?: string;
+  /** A part of an Office file, or a kind of content such as `bookmark`. */
+  part?: string;
+}
+
+export interface About {
+  place?: Place;
+  /** Labels that may name the text: a heading, a key, the cell to its left. Each is tried. */
+  contexts?: readonly string[];
+  /** For ids and other machinery: searched for values found elsewhere, but not shown to the detector. */
+  searchOnly?: boolean;
+}
+
+/** What a format is given while it reads a file. */
+export interface Job {
+  readonly limits: Limits;
+  readonly password?: string;
+  /** Whether the file lies inside another. */
+  readonly embedded: boolean;
+  /** Whether the file is our own result, being searched for what was found. */
+  readonly readingBack?: boolean;
+  /** Which PDF pages become pictures: only those that need it, every edited one, or all. */
+  readonly rasterize: 'needed' | 'edited' | 'all';
+  /** Lasts through every reading of one file, so that slow work need not be done twice. */
+  readonly cache: Map<string, unknown>;
+  /** Offers text to the detector. Its `edit` is called at most once, some time before the file is written. */
+  inspect(text: EditableText, about?: About): void;
+  /** Offers a file inside this one. Before this one is written, `put` gets it redacted, or nothing if it is unreadable. */
+  embed(input: DocumentInput, place: Place, put: (redacted?: Buffer) => void): void;
+  /** Counts unpacked bytes against the limit. */
+  unpacked(bytes: number): void;
+  /** Reports a kind of content that the result leaves out. */
+  removed(what: string): void;
+  progress(done: number, total: number): void;
+}
+
+export type Write = () => Buffer | Promise<Buffer>;
+
+/** A format offers all of a file's text to the job, and returns the function that writes the edited file. */
+export type Format = (bytes: Buffer, job: Job) => Write | Promise<Write>;

@@ -1,0 +1,50 @@
+import { DocumentError } from '../document-error.js';
+
+const EXTENSIONS =
+  /^(?:exe|dll|com|scr|msi|app|apk|jar|so|dylib|wasm|lnk|reg|[sx]?html?|mht|mhtml|hta|svgz?|[mc]?js|jsx|jse|tsx?|sh|bash|zsh|ksh|command|bat|cmd|psm?1|vb[se]?|ws[fh]|py|rb|pl|php|aspx?|jsp|applescript)$/;
+const MEDIA_TYPES =
+  /html|svg|(?:java|ecma|type|vb|shell)script|x-(?:sh|bat|python|perl|ruby|php|httpd-php|msdownload|msdos-program|msi|executable|elf|dosexec)\b|portable-executable|java-archive|wasm/;
+
+const PROLOG = /^(?:\s+|<\?xml[^>]*>|<!--[^]*?-->)*/;
+const PAGE = /^<(?:!doctype\s+(?:html|svg)|(?:\w+:)?(?:html|svg)|script|iframe)[\s>/]/i;
+const PAGE_FRAGMENT = /^<(?:head|body|meta|title|style|link|div|span|form|table|h1|p|a|img)[\s>]/i;
+const SCRIPT_IN_XML =
+  /xmlns(?::\w+)?=["']http:\/\/www\.w3\.org\/(?:1999\/xhtml|2000\/svg)["'][^]*<(?:\w+:)?script[\s>]/;
+const COMMENTS = /^(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/;
+const SCRIPT = new RegExp(
+  `^(?:${[
+    /#!\s*\/|<\?php|@echo off|(?:Invoke|Set|Get|New|Write|Remove|Start)-[A-Z]\w+ +[-$"']/,
+    /["']use strict["']|(?:const|let|var) +(?:[\w$]+|[{[][^=\n]*) *= *\S.*[;{([)]\s*(?:\n|$)/,
+    /[(!]?(?:async +)?function\b[ *]*[\w$]* *\([^)]*\) *\{|\((?:async *)?\(\) *=>/,
+    /import\b[^\n]*["'][\w@./:-]+["'];|import\b[^\n]* from ["']|export +(?:default|const|function|class) /,
+    /(?:alert|eval|fetch|require|setTimeout)\(|(?:console|document|window|module)\.[\w.]+ *[(=]/,
+    /import [a-z_.]+(?:, [a-z_.]+)*\r?\n|from [a-z_.]+ import \w|def \w+\(.*\):/,
+  ]
+    .map((pattern) => pattern.source)
+    .join('|')})`,
+);
+
+export function forbidden(what: string): DocumentError {
+  return new DocumentError(
+    'forbidden',
+    `Unsupported file type: ${what}. Executables, HTML, JavaScript, SVG and scripts are not accepted.`,
+  );
+}
+
+export function refuseActiveLabels(extension: string, mediaType: string): void {
+  if (EXTENSIONS.test(extension)) throw forbidden(`its name ends in .${extension}`);
+  if (MEDIA_TYPES.test(mediaType)) throw forbidden('its declared type is that of a program or web page');
+}
+
+/** Markdown and XML may begin with tags that would make any other text a web page. */
+export function refuseActiveText(head: string, format: string): void {
+  const markup = head.replace(PROLOG, '');
+  const mayHoldTags = ['markdown', 'xml', 'dita'].includes(format);
+  if (
+    PAGE.test(markup) ||
+    (mayHoldTags ? markup.startsWith('<') && SCRIPT_IN_XML.test(markup) : PAGE_FRAGMENT.test(markup))
+  ) {
+    throw forbidden('its content is HTML or SVG');
+  }
+  if (SCRIPT.test(head.replace(COMMENTS, ''))) throw forbidden('its content is a script');
+}

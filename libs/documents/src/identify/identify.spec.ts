@@ -1,0 +1,38 @@
+import { identifyDocument } from '..';
+
+const identify = (content: string, name?: string, mediaType?: string) =>
+  identifyDocument({ bytes: Buffer.from(content, 'latin1'), name, mediaType });
+
+describe('identifyDocument', () => {
+  it.each([
+    ['a,b', 'A.CSV', 'application/vnd.ms-excel', 'csv'],
+    ['a,b', 'download', 'text/csv; charset=utf-8', 'csv'],
+    ['{"a": 1}', undefined, 'application/octet-stream', 'json'],
+    [
+      '<?xml version="1.0"?><!DOCTYPE topic PUBLIC "-//OASIS//DTD DITA Topic//EN" "t.dtd"><topic/>',
+      'a.xml',
+      undefined,
+      'dita',
+    ],
+    ['<p align="center">Hello</p>', 'README.md', 'text/plain', 'markdown'],
+    ['let me know = soon', 'note.txt', undefined, 'text'],
+    ['', 'empty.txt', undefined, 'text'],
+  ])('accepts %j called %s', async (content, name, mediaType, format) => {
+    expect(await identify(content, name, mediaType)).toMatchObject({ format });
+  });
+
+  it.each([
+    ['MZ\x90\0', 'a.pdf', undefined, 'forbidden'],
+    ['\x7fELF', 'a.txt', undefined, 'forbidden'],
+    ['<!-- x -->\n<!DOCTYPE html><p>', 'a.md', undefined, 'forbidden'],
+    ['<?xml version="1.0"?><svg/>', 'a.xml', undefined, 'forbidden'],
+    ['#!/bin/sh\nls', 'a.txt', undefined, 'forbidden'],
+    ['// x\nconst a = require("b");', 'a.txt', undefined, 'forbidden'],
+    ['hello', 'a.txt.JS ', undefined, 'forbidden'],
+    ['hello', 'a.txt', 'text/html', 'forbidden'],
+    ['\0\x01\x02', 'a.bin', undefined, 'unsupported'],
+    ['{\\rtf1 x}', 'a.txt', undefined, 'unsupported'],
+  ])('refuses %j called %s', async (content, name, mediaType, code) => {
+    await expect(identify(content, name, mediaType)).rejects.toMatchObject({ code });
+  });
+});

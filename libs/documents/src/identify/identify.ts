@@ -1,0 +1,70 @@
+import { extname } from 'node:path';
+import { DocumentError } from '../document-error.js';
+import type { DocumentInput } from '../format.js';
+import { forbidden, refuseActiveLabels, refuseActiveText } from './active-content.js';
+import { FILE_TYPES, type FileType, fileType } from './file-types.js';
+import { signatureOf } from './signatures.js';
+
+const HEAD_BYTES = 16_384;
+/** Text formats whose own escapes would hide values from a plain reading. */
+const UNREADABLE_TEXT = /^\s*(?:\{\\rtf|%!PS)|^Content-Transfer-Encoding: *(?:base64|quoted-printable)/im;
+
+export async function identify({ bytes, name = '', mediaType = '' }: DocumentInput): Promise<FileType> {
+  const extension = extname(name.replace(/[\s.]+$/, ''))
+    .slice(1)
+    .toLowerCase();
+  const declared = mediaType.split(';')[0]!.trim().toLowerCase();
+  // A name may end in an email address.
+  refuseActiveLabels(/@[\w.-]+\.com$/i.test(name) ? '' : extension, declared);
+  const byName = FILE_TYPES.find((type) => type.extensions.includes(extension));
+  const byHeader = FILE_TYPES.find((type) => type.mediaTypes.includes(declared));
+
+  const actual = await typeOfContent(bytes, [byName, byHeader]);
+  if (byName && byName.family !== actual.family) throw mislabelled('name', byName, actual);
+  // Servers call any file text/plain, and Windows calls CSV an Excel file.
+  const isLoose = byHeader?.format === 'text' || (byHeader?.convertsTo && byName);
+  if (byHeader && byHeader.family !== actual.family && !isLoose) throw mislabelled('declared type', byHeader, actual);
+  return actual;
+}
+
+async function typeOfContent(bytes: Buffer, labels: Array<FileType | undefined>): Promise<FileType> {
+  const signature = signatureOf(bytes);
+  if (signature === 'executable') throw forbidden('its content is an executable');
+  const type = fileType(signature ?? (await formatOfText(bytes, labels)));
+  if (!type) throw unsupported('it is an archive or a binary file of another kind');
+  return type;
+}
+
+async function formatOfText(bytes: Buffer, labels: Array<FileType | undefined>): Promise<string> {
+  const { decodeText } = await import('../text/text-file.js');
+  const head = decodeText(bytes.subarray(0, HEAD_BYTES)).text;
+  const controls = head.match(/[^\P{Cc}\s\x80-\x9f]/gu)?.length ?? 0;
+  if (head.includes('\0') || controls > 2 + head.length / 20) {
+    const claimed = labels.find((label) => label && label.family !== 'text');
+    if (claimed)
+      throw new DocumentError('corrupt', `The file is corrupt or mislabelled: it is not ${describe(claimed)}.`);
+    throw unsupported('it is a binary file, or UTF-16 text without a byte order mark');
+  }
+  const labelled = labels.find((label) => label?.family === 'text' && label.format !== 'text') ?? labels[0];
+  let format = labelled?.family === 'text' ? labelled.format : 'text';
+  if (!labelled && /^\s*<\?xml\s/.test(head)) format = 'xml';
+  if (!labelled && /^\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:/.test(head)) format = 'json';
+  if (format === 'xml' && /<!DOCTYPE[^>]*\/\/DTD DITA|DITAArchVersion/.test(head)) format = 'dita';
+  refuseActiveText(head, format);
+  if (format === 'text' && UNREADABLE_TEXT.test(head)) throw unsupported('it is RTF, PostScript or encoded email');
+  return format;
+}
+
+function describe({ format, family }: FileType): string {
+  return family === 'text' ? 'text' : format.toUpperCase();
+}
+
+function mislabelled(label: string, claimed: FileType, actual: FileType): DocumentError {
+  const message = `The file is mislabelled: its ${label} says ${claimed.format.toUpperCase()}, but its content is ${describe(actual)}.`;
+  return new DocumentError('mislabelled', message);
+}
+
+function unsupported(cause: string): DocumentError {
+  const supported = 'PDF, Word, Excel, PowerPoint, PNG, JPEG, TIFF, WebP, GIF, text, Markdown, CSV, JSON, XML or DITA';
+  return new DocumentError('unsupported', `Unsupported file type: ${cause}. Send ${supported}.`);
+}

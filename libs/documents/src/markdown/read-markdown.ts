@@ -1,0 +1,78 @@
+import { decodeHTMLStrict } from 'entities';
+import { type Edit, type EditableText, encoded, slice, unescaped } from '../core/editable-text.js';
+import { withoutEncodedWords } from '../core/encoded-content.js';
+import { Table } from '../core/table.js';
+import type { About, Format } from '../format.js';
+import { openTextFile } from '../text/text-file.js';
+
+const TABLE = /^.*\|.*\r?\n(?=.*\|)[ \t|:]*-[ \t|:-]*\r?\n(?:.*\|.*(?:\r?\n|$))*/gm;
+const CELL = /(?:\\.|[^|\\\r\n])+|\|/g;
+// An underscore inside a word is no emphasis, and may be part of an address.
+const EMPHASIS =
+  /(?<!\\)(?:\*{1,3}|~~|`{1,3})|(?<![\p{L}\p{N}\\])_{1,3}|(?<!\\)_{1,3}(?![\p{L}\p{N}])|<\/?(?:b|i|u|s|em|strong|mark|sub|sup|code)>/gu;
+const ESCAPE = /\\[!-/:-@[-`{-~]|&#?\w{1,32};/g;
+
+export const readMarkdown: Format = (bytes, job) => {
+  const { content, write } = openTextFile(bytes);
+  const inspect = (source: EditableText, about: About) =>
+    job.inspect(rendered(withoutEncodedWords(source, job, about)), about);
+
+  let at = 0;
+  let line = 1;
+  const take = (end: number) => {
+    const block = { source: slice(content, at, end), line };
+    for (; at < end; at++) if (content.text[at] === '\n') line++;
+    return block;
+  };
+  const takeProse = (end: number) => {
+    const { source, line } = take(end);
+    inspect(source, { place: { line } });
+  };
+  for (const match of content.text.matchAll(TABLE)) {
+    takeProse(match.index);
+    const { source, line } = take(match.index + match[0].length);
+    readTable(source, line, new Table(inspect));
+  }
+  takeProse(content.text.length);
+  return write;
+};
+
+function readTable(source: EditableText, firstLine: number, table: Table): void {
+  let line = firstLine;
+  for (const row of source.text.matchAll(/.+/g)) {
+    let column = row[0].trimStart().startsWith('|') ? 0 : 1;
+    const cells = [...row[0].matchAll(CELL)].flatMap(({ 0: cell, index }) => {
+      if (cell === '|') column++;
+      if (cell === '|' || /^[\s:-]*$/.test(cell)) return [];
+      const start = row.index + index + cell.length - cell.trimStart().length;
+      return { content: slice(source, start, start + cell.trim().length), column, place: { line, column } };
+    });
+    if (line++ !== firstLine + 1) table.addRow(cells);
+  }
+}
+
+/** The source without emphasis and escapes. Link targets, comments and code stay, so one reading covers them too. */
+function rendered(source: EditableText): EditableText {
+  const balanced: EditableText = {
+    text: source.text,
+    edit: (edits) => source.edit(edits.map((edit) => keepEmphasisPaired(source.text, edit))),
+  };
+  const literal = encoded(balanced, (replacement) => replacement.replace(/[*`|<\\]/g, '\\$&'));
+  const plain = unescaped(literal, EMPHASIS, () => '');
+  return unescaped(plain, ESCAPE, (escape) => (escape[0] === '&' ? decodeHTMLStrict(escape) : escape.slice(1)));
+}
+
+/** A value may take with it one mark of a pair. That mark moves to the side on which its partner is. */
+function keepEmphasisPaired(text: string, edit: Edit): Edit {
+  const value = text.slice(edit.start, edit.end);
+  let before = '';
+  let after = '';
+  for (const { 0: mark, index } of value.matchAll(EMPHASIS)) {
+    const closes =
+      mark.startsWith('</') ||
+      (mark[0] !== '<' && (before.endsWith(mark) || !/\w/.test(value[index + mark.length] ?? '')));
+    if (closes) after += mark;
+    else before += mark;
+  }
+  return { ...edit, text: before + edit.text + after };
+}

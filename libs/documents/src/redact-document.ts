@@ -1,0 +1,96 @@
+import type { Finding, Replacer, Scanner } from '@blotter/pii';
+import { FoundValues } from './core/found-values.js';
+import { type Field, Inspector } from './core/inspector.js';
+import { DocumentError } from './document-error.js';
+import { redactFileName } from './file-name.js';
+import type { DocumentInput, Job } from './format.js';
+import { fileType } from './identify/file-types.js';
+import { identify } from './identify/identify.js';
+import { DEFAULT_LIMITS, type Limits } from './limits.js';
+import { readDocument } from './read-document.js';
+
+export interface DetectOptions {
+  scanner: Scanner;
+  password?: string;
+  /** Counts pages where the format has them, and otherwise parts and embedded files. */
+  onProgress?: (done: number, total: number) => void;
+  limits?: Partial<Limits>;
+}
+
+export interface RedactOptions extends DetectOptions {
+  replacer: Replacer;
+  /** Turns every PDF page into a picture, which leaves nothing of its fonts or spacing. */
+  rasterize?: boolean;
+}
+
+export interface RedactedDocument {
+  bytes: Buffer;
+  name: string;
+  mediaType: string;
+  /** Replacements by type. */
+  counts: Record<string, number>;
+  /** The kinds of content that were left out. */
+  removed: string[];
+}
+
+/** A value that is still there on reading back is edited again, then with the bluntest means, and then is fatal. */
+const READ_BACKS: ReadonlyArray<Job['rasterize']> = ['needed', 'edited', 'needed'];
+
+export async function redactDocument(input: DocumentInput, options: RedactOptions): Promise<RedactedDocument> {
+  const { scanner, replacer, password, onProgress } = options;
+  const type = await identify(input);
+  const resultType = fileType(type.convertsTo ?? type.format)!;
+  const values = new FoundValues();
+  const counts: Record<string, number> = {};
+  const removed = new Set<string>();
+  const standIns = new Set<string>();
+  const shared = {
+    limits: { ...DEFAULT_LIMITS, ...options.limits },
+    cache: new Map<string, unknown>(),
+    removed: (what: string) => void removed.add(what),
+  };
+  let editedFields = 0;
+
+  function replace({ content }: Field, findings: Finding[]): void {
+    editedFields++;
+    content.edit(
+      findings.map(({ type, start, end }) => {
+        const text = replacer.replace(type, content.text.slice(start, end));
+        counts[type] = (counts[type] ?? 0) + 1;
+        standIns.add(replacer.tokens.has(text) ? type : text);
+        return { start, end, text };
+      }),
+    );
+  }
+
+  async function redact(): Promise<{ bytes: Buffer; name: string }> {
+    const inspector = new Inspector(values, replace, scanner);
+    const rasterize = options.rasterize ? 'all' : 'needed';
+    const write = await readDocument(input.bytes, type, { ...shared, inspector, password, rasterize, onProgress });
+    const name = redactFileName(input.name, type, resultType, inspector);
+    return { bytes: await write(), name };
+  }
+
+  /** Nothing if the file is clean, or else the file with what was left edited. */
+  async function readBack(bytes: Buffer, rasterize: Job['rasterize']): Promise<Buffer | undefined> {
+    // A made-up name may by chance share a word with a real one, which is then no sign of a leak.
+    for (const standIn of standIns) {
+      for (const { start, end } of values.search(standIn)) values.delete(standIn.slice(start, end));
+    }
+    editedFields = 0;
+    const inspector = new Inspector(values, replace);
+    const write = await readDocument(bytes, resultType, { ...shared, inspector, rasterize, readingBack: true });
+    return editedFields > 0 ? write() : undefined;
+  }
+
+  const result = await redact();
+  for (const rasterize of READ_BACKS) {
+    const edited = values.size > 0 && (await readBack(result.bytes, rasterize));
+    if (!edited) return { ...result, mediaType: resultType.mediaTypes[0], counts, removed: [...removed] };
+    result.bytes = edited;
+  }
+  throw new DocumentError(
+    'unverified',
+    'The result still held personal data when it was read back, so it is withheld.',
+  );
+}
