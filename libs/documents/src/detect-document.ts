@@ -21,9 +21,9 @@ export interface DocumentEntity {
 
 export async function detectDocument(input: DocumentInput, options: DetectOptions): Promise<DocumentEntity[]> {
   const { scanner, password } = options;
-  const type = await identify(input);
-  const values = new FoundValues();
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const type = await identify(input, limits);
+  const values = new FoundValues();
   const shared = { limits, password, cache: new Map<string, unknown>(), removed: () => undefined };
 
   async function detect(onProgress?: DetectOptions['onProgress']) {

@@ -54,7 +54,7 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
   async function readEmbedded({ input, place }: Embedded, depth: number): Promise<Write | undefined> {
     if (depth > limits.depth) throw tooLarge('levels of files inside files', limits.depth);
     try {
-      const type = await identify(input);
+      const type = await identify(input, limits);
       if (!type.convertsTo) return await read(input.bytes, type, depth, place);
     } catch (error) {
       if (!(error instanceof DocumentError) || error.code === 'too-large') throw error;

@@ -38,14 +38,15 @@ const READ_BACKS: ReadonlyArray<Job['rasterize']> = ['needed', 'edited', 'needed
 
 export async function redactDocument(input: DocumentInput, options: RedactOptions): Promise<RedactedDocument> {
   const { scanner, replacer, password, onProgress } = options;
-  const type = await identify(input);
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const type = await identify(input, limits);
   const resultType = fileType(type.convertsTo ?? type.format)!;
   const values = new FoundValues();
   const counts: Record<string, number> = {};
   const removed = new Set<string>();
   const standIns = new Set<string>();
   const shared = {
-    limits: { ...DEFAULT_LIMITS, ...options.limits },
+    limits,
     cache: new Map<string, unknown>(),
     removed: (what: string) => void removed.add(what),
   };

@@ -12,6 +12,9 @@ export interface FileType {
   convertsTo?: string;
 }
 
+const image = async () => (await import('../image/read-image.js')).readImage;
+const office = async () => (await import('../office/read-office.js')).readOffice;
+const legacy = (format: 'doc' | 'xls' | 'ppt') => async () => (await import('../legacy/read-legacy.js')).readLegacy(format);
 const text = async () => (await import('../text/read-text.js')).readText;
 const markdown = async () => (await import('../markdown/read-markdown.js')).readMarkdown;
 const csv = async () => (await import('../csv/read-csv.js')).readCsv;
@@ -25,7 +28,27 @@ function type(format: string, family: string, load: FileType['load'], mediaTypes
   return { format, family, load, mediaTypes: [mediaType, ...aliases], extensions: [extension, ...extensions] };
 }
 
+const OPEN_XML = 'application/vnd.openxmlformats-officedocument';
+
 export const FILE_TYPES: readonly FileType[] = [
+  type('docx', 'word', office, `${OPEN_XML}.wordprocessingml.document`),
+  type('dotx', 'word', office, `${OPEN_XML}.wordprocessingml.template`),
+  type('docm', 'word', office, 'application/vnd.ms-word.document.macroenabled.12'),
+  type('xlsx', 'excel', office, `${OPEN_XML}.spreadsheetml.sheet`),
+  type('xltx', 'excel', office, `${OPEN_XML}.spreadsheetml.template`),
+  type('xlsm', 'excel', office, 'application/vnd.ms-excel.sheet.macroenabled.12'),
+  type('pptx', 'powerpoint', office, `${OPEN_XML}.presentationml.presentation`),
+  type('ppsx', 'powerpoint', office, `${OPEN_XML}.presentationml.slideshow`),
+  type('potx', 'powerpoint', office, `${OPEN_XML}.presentationml.template`),
+  type('pptm', 'powerpoint', office, 'application/vnd.ms-powerpoint.presentation.macroenabled.12'),
+  { ...type('doc', 'doc', legacy('doc'), 'application/msword'), convertsTo: 'docx' },
+  { ...type('xls', 'xls', legacy('xls'), 'application/vnd.ms-excel'), convertsTo: 'xlsx' },
+  { ...type('ppt', 'ppt', legacy('ppt'), 'application/vnd.ms-powerpoint'), convertsTo: 'pptx' },
+  type('png', 'png', image, 'image/png'),
+  type('jpeg', 'jpeg', image, 'image/jpeg image/jpg image/pjpeg', 'jpg jpeg jpe jfif'),
+  type('tiff', 'tiff', image, 'image/tiff', 'tiff tif'),
+  type('webp', 'webp', image, 'image/webp'),
+  type('gif', 'gif', image, 'image/gif'),
   type('text', 'text', text, 'text/plain', 'txt text log'),
   type('markdown', 'text', markdown, 'text/markdown text/x-markdown', 'md markdown'),
   type('csv', 'text', csv, 'text/csv application/csv'),

@@ -1,6 +1,8 @@
 import { extname } from 'node:path';
 import { DocumentError } from '../document-error.js';
 import type { DocumentInput } from '../format.js';
+import { legacyFormatOf } from '../legacy/identify-legacy.js';
+import { DEFAULT_LIMITS, type Limits } from '../limits.js';
 import { forbidden, refuseActiveLabels, refuseActiveText } from './active-content.js';
 import { FILE_TYPES, type FileType, fileType } from './file-types.js';
 import { signatureOf } from './signatures.js';
@@ -9,7 +11,7 @@ const HEAD_BYTES = 16_384;
 /** Text formats whose own escapes would hide values from a plain reading. */
 const UNREADABLE_TEXT = /^\s*(?:\{\\rtf|%!PS)|^Content-Transfer-Encoding: *(?:base64|quoted-printable)/im;
 
-export async function identify({ bytes, name = '', mediaType = '' }: DocumentInput): Promise<FileType> {
+export async function identify({ bytes, name = '', mediaType = '' }: DocumentInput, limits: Limits = DEFAULT_LIMITS): Promise<FileType> {
   const extension = extname(name.replace(/[\s.]+$/, ''))
     .slice(1)
     .toLowerCase();
@@ -19,7 +21,7 @@ export async function identify({ bytes, name = '', mediaType = '' }: DocumentInp
   const byName = FILE_TYPES.find((type) => type.extensions.includes(extension));
   const byHeader = FILE_TYPES.find((type) => type.mediaTypes.includes(declared));
 
-  const actual = await typeOfContent(bytes, [byName, byHeader]);
+  const actual = await typeOfContent(bytes, [byName, byHeader], limits.parts);
   if (byName && byName.family !== actual.family) throw mislabelled('name', byName, actual);
   // Servers call any file text/plain, and Windows calls CSV an Excel file.
   const isLoose = byHeader?.format === 'text' || (byHeader?.convertsTo && byName);
@@ -27,10 +29,13 @@ export async function identify({ bytes, name = '', mediaType = '' }: DocumentInp
   return actual;
 }
 
-async function typeOfContent(bytes: Buffer, labels: Array<FileType | undefined>): Promise<FileType> {
+async function typeOfContent(bytes: Buffer, labels: Array<FileType | undefined>, maxParts: number): Promise<FileType> {
   const signature = signatureOf(bytes);
   if (signature === 'executable') throw forbidden('its content is an executable');
-  const type = fileType(signature ?? (await formatOfText(bytes, labels)));
+  let format = signature ?? (await formatOfText(bytes, labels));
+  if (signature === 'zip') format = (await (await import('../office/identify-office.js')).officeFormatOf(bytes, maxParts)) ?? '';
+  if (signature === 'compound') format = legacyFormatOf(bytes, labels.find(Boolean)?.format) ?? '';
+  const type = fileType(format);
   if (!type) throw unsupported('it is an archive or a binary file of another kind');
   return type;
 }

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import type { Job, Place } from '../format.js';
+import { type Box, grown, type Raster, union } from './raster.js';
+import { readWords, type Word } from './read-words.js';
+
+const MARGIN = 0.2;
+
+/** The words known to be in a picture. One that has been painted since has to be looked at again. */
+interface Sighting {
+  words: Word[];
+  painted?: boolean;
+}
+
+export interface InspectedPicture {
+  /** What to paint over, in pixels. Complete by the time that the file is written. */
+  readonly boxes: Box[];
+  /** Names the picture as it was written, so that reading it back need only look at what is new. */
+  written(key: string): void;
+}
+
+export function pictureKey(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('base64');
+}
+
+/** Reads a picture by OCR and offers its text. Pictures with one key are read once. */
+export async function inspectPicture(job: Job, key: string, place: Place, load: () => Promise<Raster> | Raster): Promise<InspectedPicture> {
+  const earlier = job.cache.get(key) as Sighting | undefined;
+  let words = earlier?.words ?? [];
+  if (!earlier || earlier.painted) words = words.concat(await readWords(await load(), words));
+  job.cache.set(key, { words } satisfies Sighting);
+
+  const boxes: Box[] = [];
+  const covered = new Set<Word>();
+  let text = '';
+  const spans = words.map((word) => {
+    text += (text && word.separator) + word.text;
+    return { word, start: text.length - word.text.length, end: text.length };
+  });
+  job.inspect(
+    {
+      text,
+      edit(edits) {
+        for (const edit of edits) {
+          const touched = spans.filter(({ start, end }) => start < edit.end && edit.start < end).map(({ word }) => word);
+          for (const word of touched) covered.add(word);
+          boxes.push(...lineBoxes(touched));
+        }
+      },
+    },
+    { place },
+  );
+
+  return {
+    boxes,
+    written(key) {
+      job.cache.set(key, { words: words.filter((word) => !covered.has(word)), painted: covered.size > 0 } satisfies Sighting);
+    },
+  };
+}
+
+/** One box for each line, so that the gaps do not give away the lengths of the words. */
+function lineBoxes(words: readonly Word[]): Box[] {
+  const lines: Array<{ box: Box; size: number }> = [];
+  for (const { box, separator } of words) {
+    const size = Math.min(box.bottom - box.top, box.right - box.left);
+    const line = separator.includes('\n') ? undefined : lines.at(-1);
+    if (line) Object.assign(line, { box: union(line.box, box), size: Math.max(line.size, size) });
+    else lines.push({ box, size });
+  }
+  return lines.map(({ box, size }) => grown(box, 1 + size * MARGIN));
+}

@@ -1,0 +1,81 @@
+import sharp, { type Sharp } from 'sharp';
+
+// One file at a time has this process to itself, and libvips' cache would only hold its pixels for longer.
+sharp.cache(false);
+sharp.concurrency(1);
+
+/** Eight bits a sample: grey, RGB or RGBA. */
+export interface Raster {
+  data: Buffer;
+  width: number;
+  height: number;
+  channels: 1 | 2 | 3 | 4;
+}
+
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export function union(a: Box, b: Box): Box {
+  const { min, max } = Math;
+  return { left: min(a.left, b.left), top: min(a.top, b.top), right: max(a.right, b.right), bottom: max(a.bottom, b.bottom) };
+}
+
+export function grown({ left, top, right, bottom }: Box, margin: number): Box {
+  return { left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin };
+}
+
+export function scaled({ left, top, right, bottom }: Box, x: number, y = x): Box {
+  return { left: left * x, top: top * y, right: right * x, bottom: bottom * y };
+}
+
+export function overlaps(a: Box, b: Box): boolean {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+/** The whole pixels that a box touches. */
+export function clamped(box: Box, { width, height }: Pick<Raster, 'width' | 'height'>): Box {
+  const within = (value: number, limit: number) => Math.min(Math.max(value, 0), limit);
+  return {
+    left: within(Math.floor(box.left), width),
+    top: within(Math.floor(box.top), height),
+    right: within(Math.ceil(box.right), width),
+    bottom: within(Math.ceil(box.bottom), height),
+  };
+}
+
+/** Fills a box opaquely with one shade of grey. */
+export function fill(raster: Raster, box: Box, shade = 0): void {
+  const { data, width, channels } = raster;
+  const { left, top, right, bottom } = clamped(box, raster);
+  const pixel = Buffer.alloc(channels, shade).fill(255, channels % 2 === 0 ? channels - 1 : channels);
+  for (let y = top; y < bottom && left < right; y++) data.fill(pixel, (y * width + left) * channels, (y * width + right) * channels);
+}
+
+export function toSharp({ data, width, height, channels }: Raster, pageHeight?: number): Sharp {
+  const image = sharp(data, { raw: { width, height, channels, pageHeight }, limitInputPixels: false });
+  return channels === 1 ? image.toColourspace('b-w') : image;
+}
+
+export async function toRaster(image: Sharp): Promise<Raster> {
+  const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
+  return { data, width: info.width, height: info.height, channels: info.channels };
+}
+
+/** Rows of one bit a pixel, with 1 for white, if the picture holds nothing but black and white. */
+export function packBilevel({ data, width, height, channels }: Raster): Buffer | undefined {
+  if (channels !== 1) return undefined;
+  const stride = Math.ceil(width / 8);
+  const bits = Buffer.alloc(stride * height);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const shade = data[y * width + x];
+      if (shade === 255) bits[y * stride + (x >> 3)]! |= 0x80 >> (x & 7);
+      else if (shade !== 0) return undefined;
+    }
+  }
+  return bits;
+}

@@ -1,0 +1,209 @@
+import { escapeUTF8 } from 'entities';
+import { format } from 'ssf';
+import { type Edit, type EditableText, encoded, fixed, unescaped, whole } from '../core/editable-text.js';
+import { type Cell, Table } from '../core/table.js';
+import { attributeOf, type XmlAttribute, type XmlElement } from '../xml/xml-parser.js';
+import { inspectFormula } from './formulas.js';
+import { type PartContext, PartReader } from './part-reader.js';
+
+const CONTROL_ESCAPE = /_x[\dA-F]{4}_/gi;
+/** The codes in a print header for its section, font, size, colour and page number. */
+const HEADER_CODE = /&(?:"[^"]*"|\d+|K[\dA-F+-]{6}|[A-Z&])/g;
+const FORMULA_ATTRIBUTES = /^(?:location|refersTo|textlink|fmla[A-Z]\w+)$/;
+const NAME_ATTRIBUTES = new Map<string, 'sheet' | 'range' | 'column'>([
+  ['sheet name', 'sheet'],
+  ['sheetName val', 'sheet'],
+  ['dataRef sheet', 'sheet'],
+  ['definedName name', 'range'],
+  ['table name', 'range'],
+  ['table displayName', 'range'],
+  ['tableColumn name', 'column'],
+]);
+
+/** What the parts of a workbook that are read first declare for its sheets. */
+export class Workbook {
+  readonly sheetNames = new Map<string, string>();
+  readonly numberFormats = new Map<number, string>();
+  /** By cell style: the id of its number format. */
+  readonly cellFormats: number[] = [];
+  readonly strings: EditableText[] = [];
+  /** By shared string: undefined while no cell uses it, and then a checksum of its last edit. */
+  readonly stringEdits: Array<number | undefined> = [];
+  date1904 = false;
+
+  /** Many cells may show one string, and each is inspected under its own heading. Their edits are mostly the same. */
+  sharedString(index: number): EditableText | undefined {
+    const string = this.strings[index];
+    if (!string) return undefined;
+    this.stringEdits[index] ??= 0;
+    const edit = (edits: readonly Edit[]) => {
+      const checksum = edits.reduce((sum, { start, end }) => (sum * 31 + start * 1009 + end) % 0x3fffffff, 1);
+      if (this.stringEdits[index] !== checksum) string.edit(edits);
+      this.stringEdits[index] = checksum;
+    };
+    return { text: string.text, edit };
+  }
+
+  unusedStrings(): EditableText[] {
+    return this.strings.filter((_, index) => this.stringEdits[index] === undefined);
+  }
+
+  /** A number as its cell shows it, since only its format may tell an SSN or a date from an amount. */
+  shown(value: string, style: number): string {
+    const id = this.cellFormats[style] ?? 0;
+    if (id === 0 || !Number.isFinite(Number(value))) return value;
+    try {
+      // Format 14 follows the reader's locale, and shows the year in full.
+      const code = this.numberFormats.get(id) ?? (id === 14 ? 'm/d/yyyy' : id);
+      return format(code, Number(value), { date1904: this.date1904 }).trim() || value;
+    } catch {
+      return value;
+    }
+  }
+}
+
+interface OpenCell {
+  element: XmlElement;
+  value?: { content: EditableText; element: XmlElement };
+  inline?: EditableText;
+  hasFormula?: boolean;
+}
+
+/** Reads any XML part of a workbook: what all Office parts have, and cells, formulas and names besides. */
+export class SheetReader extends PartReader {
+  private readonly table = new Table((text, about) => this.inspect(text, about));
+  private row: Cell[] = [];
+  private rowNumber = 0;
+  private column = 0;
+  private cell?: OpenCell;
+
+  constructor(
+    context: PartContext,
+    private readonly workbook: Workbook,
+  ) {
+    super(context);
+  }
+
+  override open(element: XmlElement): void {
+    const { local, parent } = element;
+    const value = (name: string) => attributeOf(element, name)?.text;
+    if (local === 'c' && parent?.local === 'row') {
+      this.cell = { element };
+      this.column = columnNumber(value('r')) || this.column + 1;
+      return;
+    }
+    if (local === 'row' && parent?.local === 'sheetData') {
+      const number = Number(value('r')) || this.rowNumber + 1;
+      if (number > this.rowNumber + 1) this.table.addRow([]);
+      this.rowNumber = number;
+      this.column = 0;
+    } else if (local === 'f' && this.cell) this.cell.hasFormula = true;
+    else if (local === 'sheet') this.workbook.sheetNames.set(value('id') ?? '', value('name') ?? '');
+    else if (local === 'workbookPr') this.workbook.date1904 ||= /^(?:1|true)$/.test(value('date1904') ?? '');
+    else if (local === 'xf' && parent?.local === 'cellXfs') this.workbook.cellFormats.push(Number(value('numFmtId') ?? 0));
+    else if (local === 'numFmt' && parent?.local === 'numFmts') {
+      this.workbook.numberFormats.set(Number(value('numFmtId')), value('formatCode') ?? 'General');
+    }
+    super.open(element);
+  }
+
+  override text(content: EditableText, parent: XmlElement): void {
+    if (this.cell && parent.local === 'v') {
+      this.cell.value = { content, element: parent };
+    } else if (this.cell && parent.local === 'f') {
+      inspectFormula(content, this.job, this.names, { place: this.cellPlace() });
+    } else if (/^(?:odd|even|first)(?:Header|Footer)$/.test(parent.local)) {
+      const escaped = encoded(content, (text) => text.replaceAll('&', '&&').replace(/^(?=\d)/, ' '));
+      this.inspect(unescaped(escaped, HEADER_CODE, readHeaderCode), this.about);
+    } else {
+      super.text(withoutControlEscapes(content), parent);
+    }
+  }
+
+  override close(element: XmlElement, tagStart: number): void {
+    if (element === this.cell?.element) {
+      const content = this.contentOf(this.cell);
+      if (content) this.row.push({ content: this.asColumnName(content), column: this.column, place: this.cellPlace() });
+      this.cell = undefined;
+    } else if (element.local === 'row' && element.parent?.local === 'sheetData') {
+      this.table.addRow(this.row);
+      this.row = [];
+    } else {
+      super.close(element, tagStart);
+    }
+  }
+
+  override claims(paragraph: EditableText, { local }: XmlElement): boolean {
+    if (local === 'si') this.workbook.stringEdits[this.workbook.strings.push(paragraph) - 1] = undefined;
+    else if (local === 'is' && this.cell) this.cell.inline = paragraph;
+    else return false;
+    return true;
+  }
+
+  protected override attribute(attribute: XmlAttribute, element: XmlElement): void {
+    const kind = NAME_ATTRIBUTES.get(`${element.local} ${attribute.name}`);
+    if (kind) this.names.use(kind, withoutControlEscapes(attribute.value));
+    else if (FORMULA_ATTRIBUTES.test(attribute.name)) inspectFormula(attribute.value, this.job, this.names, this.about);
+    else if (attribute.name === 'formatCode') this.inspectFormatCode(attribute.value);
+    else super.attribute(attribute, element);
+  }
+
+  /** Only what is in quotes is text. */
+  private inspectFormatCode(code: EditableText): void {
+    const text = code.text.replace(/"([^"]*)"|[^"]/g, (match, literal?: string) => (literal ? ` ${literal} ` : ' '.repeat(match.length)));
+    this.job.inspect({ text, edit: (edits) => code.edit(edits) }, { place: this.about.place });
+  }
+
+  private contentOf(cell: OpenCell): EditableText | undefined {
+    const { element, value, inline } = cell;
+    const type = attributeOf(element, 't')?.text ?? 'n';
+    if (!value || type === 'b' || type === 'e') return inline;
+    if (type === 's') return this.workbook.sharedString(Number(value.content.text));
+    if (type !== 'n' && type !== 'd') return withoutControlEscapes(value.content);
+    const shown = this.workbook.shown(value.content.text, Number(attributeOf(element, 's')?.text ?? 0));
+    // The sixteen digits of a computed fraction are no card number.
+    const text = /^-?\d*\.\d{9,}(?:E[+-]?\d+)?$/i.test(shown) ? String(Number(Number(shown).toPrecision(8))) : shown;
+    return whole(text, (edited) => this.turnIntoText(cell, value.element, edited));
+  }
+
+  private turnIntoText({ element, hasFormula }: OpenCell, value: XmlElement, text: string): void {
+    const prefix = element.name.slice(0, -'c'.length);
+    const type = `t="${hasFormula ? 'str' : 'inlineStr'}"`;
+    const oldType = element.attributes.find(({ name }) => name === 't');
+    if (oldType) this.splices.replace(oldType.start, oldType.end, type);
+    else this.splices.replace(element.start, element.start + 1 + element.name.length, `<${element.name} ${type}`);
+    const tag = (name: string, content: string) => `<${prefix}${name}>${content}</${prefix}${name}>`;
+    this.splices.replace(value.start, value.end, hasFormula ? tag('v', escapeUTF8(text)) : tag('is', tag('t', escapeUTF8(text))));
+  }
+
+  /** A table's header cell must read the same as the name of its column. */
+  private asColumnName(content: EditableText): EditableText {
+    if (!/\p{L}/u.test(content.text) || !this.names.has('column', content.text)) return content;
+    this.names.use('column', content);
+    return fixed(content.text);
+  }
+
+  private cellPlace() {
+    return { ...this.about.place, cell: `${columnLetters(this.column)}${this.rowNumber}` };
+  }
+}
+
+function withoutControlEscapes(content: EditableText): EditableText {
+  if (!content.text.includes('_x')) return content;
+  return unescaped(content, CONTROL_ESCAPE, (escape) => String.fromCharCode(parseInt(escape.slice(2, 6), 16)));
+}
+
+function readHeaderCode(code: string): string {
+  if (code === '&&') return '&';
+  return /^&[LCRPNDTAFZG]$/.test(code) ? ' | ' : '';
+}
+
+function columnNumber(reference = ''): number {
+  let number = 0;
+  for (let at = 0; reference.charCodeAt(at) >= 65; at++) number = number * 26 + (reference.charCodeAt(at) & 31);
+  return number;
+}
+
+function columnLetters(number: number): string {
+  return number > 0 ? columnLetters(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + ((number - 1) % 26)) : '';
+}
