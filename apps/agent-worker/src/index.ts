@@ -1,0 +1,1 @@
+export { AgentWorkerModule } from './agent-worker.module';

@@ -1,0 +1,82 @@
+import { Blobs } from '@blotter/blobs';
+import { Settings } from '@blotter/config';
+import { DocumentError, identifyDocument } from '@blotter/documents';
+import { Egress, EgressError, type Download } from '@blotter/egress';
+import { withoutQuery, type FilePart } from '@blotter/tasks';
+import type { Attempt } from '@blotter/work';
+import { Injectable } from '@nestjs/common';
+import { unescape } from 'node:querystring';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const RETRY_DELAYS_MS = [500, 2000, 5000];
+// Enough that one slow server does not let the other URLs expire, and few enough to bound memory.
+const FILES_AT_ONCE = 2;
+
+/** Brings a message's files into the store. A file that is refused gets its cause, and the others go on. */
+@Injectable()
+export class Fetcher {
+  constructor(
+    private readonly egress: Egress,
+    private readonly blobs: Blobs,
+    private readonly settings: Settings,
+  ) {}
+
+  async fetchFiles(attempt: Attempt): Promise<void> {
+    const { content, unfetched } = attempt.task;
+    const { parts } = content.history.find(({ version }) => version === unfetched[0])!.message;
+    const files = parts.filter((part) => part.kind === 'file');
+    const queue = files.entries();
+    const lane = async () => {
+      for (const [index, file] of queue) files[index] = await this.bringIn(attempt, file);
+    };
+    await Promise.all(Array.from({ length: FILES_AT_ONCE }, lane));
+    await attempt.commit({ type: 'store-files', files });
+  }
+
+  private async bringIn(attempt: Attempt, { bytes: inline, url, ...part }: FilePart): Promise<FilePart> {
+    const file = { ...part, name: part.name ?? (url && nameIn(url)), url: url && withoutQuery(url) };
+    try {
+      const { bytes, mediaType } = url
+        ? await this.download(url, attempt.signal)
+        : { bytes: Buffer.from(inline!, 'base64'), mediaType: undefined };
+      // What the server calls the file counts too, even where the caller has declared a type.
+      if (part.mediaType && mediaType) await refuseIfForbidden({ bytes, name: file.name, mediaType });
+      const type = await identifyDocument({ bytes, name: file.name, mediaType: part.mediaType ?? mediaType });
+      return { ...file, mediaType: type.mediaType, ...(await this.blobs.write(attempt, bytes)) };
+    } catch (error) {
+      return { ...file, problem: this.problemOf(error) };
+    }
+  }
+
+  private async download(url: string, signal: AbortSignal): Promise<Download> {
+    for (const delay of RETRY_DELAYS_MS) {
+      try {
+        return await this.egress.download(url, signal);
+      } catch (error) {
+        if (!(error instanceof EgressError && error.kind === 'passing')) throw error;
+        await sleep(delay, undefined, { signal });
+      }
+    }
+    return this.egress.download(url, signal);
+  }
+
+  private problemOf(error: unknown): string {
+    if (error instanceof DocumentError) return error.message;
+    if (!(error instanceof EgressError)) throw error;
+    return error.kind === 'too-large'
+      ? `File exceeds maximum size of ${this.settings.maxFileBytes} bytes. Split it.`
+      : `A2A file.uri fetch failed: ${error.message}.`;
+  }
+}
+
+async function refuseIfForbidden(file: Parameters<typeof identifyDocument>[0]): Promise<void> {
+  await identifyDocument(file).catch((error: unknown) => {
+    if (error instanceof DocumentError && error.code === 'forbidden') throw error;
+  });
+}
+
+/** The last segment of a URL's path, if it looks like a file's name and not like a script that serves files. */
+function nameIn(url: string): string | undefined {
+  const segment = new URL(url).pathname.split('/').at(-1)!;
+  return /\.\w+$/.test(segment) && !/\.(php|aspx?|ashx|jsp|cgi|do)$/i.test(segment) ? unescape(segment) : undefined;
+}

@@ -1,0 +1,1 @@
+export { AttachmentWorkerModule } from './attachment-worker.module';

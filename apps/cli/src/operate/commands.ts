@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+
+export function addOperationCommands(program: Command): void {
+  program
+    .command('migrate')
+    .description("apply the database's missing migrations")
+    .action(async () => {
+      const { withInstallation } = await import('../installation.js');
+      const migrated = await withInstallation(({ migrated }) => Promise.resolve(migrated));
+      console.log(migrated.length > 0 ? `Applied ${migrated.join(', ')}.` : 'The database is up to date.');
+    });
+
+  program
+    .command('files')
+    .description('manage the file store')
+    .command('adopt')
+    .description("declare the store that the settings name to be this installation's, after a move or a restore")
+    .action(async () => {
+      const [{ withInstallation }, { adoptStore }] = await Promise.all([
+        import('../installation.js'),
+        import('@blotter/blobs'),
+      ]);
+      await withInstallation(({ settings, keyring }) => adoptStore(settings, keyring));
+      console.log('Adopted. Files that were not moved to this store cannot be downloaded.');
+    });
+}

@@ -1,0 +1,59 @@
+import { invalid, messageOf } from '@blotter/errors';
+import {
+  createReplacer,
+  createScanner,
+  detectContents,
+  redactContents,
+  type Replacer,
+  type Scanner,
+} from '@blotter/pii';
+import type { Policy } from '@blotter/policy';
+import { isUtf8 } from 'node:buffer';
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+
+export interface ScanOptions {
+  out?: string;
+  policy?: string;
+  password?: string;
+}
+
+export type Mode = 'detect' | 'redact';
+
+/** One run has one scanner and one key, so a value gets the same token in all its files, and no other run's. */
+export interface Tools {
+  scanner: Scanner;
+  replacer: Replacer;
+}
+
+export async function scan(mode: Mode, files: string[], options: ScanOptions): Promise<void> {
+  const policy = options.policy === undefined ? {} : await readPolicy(options.policy);
+  const tools = { scanner: createScanner(policy), replacer: createReplacer(policy, randomBytes(32)) };
+  if (files.length > 0) return (await import('./scan-files.js')).scanFiles(mode, files, tools, options);
+  if (options.out !== undefined) throw invalid('--out needs files. Standard input goes to standard output.');
+  if (process.stdin.isTTY) console.error('Reading standard input. End it with Ctrl-D.');
+  process.stdout.write(scanText(mode, decode(await buffer(process.stdin)), tools));
+}
+
+function scanText(mode: Mode, text: string, { scanner, replacer }: Tools): string {
+  if (mode === 'detect') return `${JSON.stringify({ entities: detectContents([{ text }], scanner)[0] })}\n`;
+  return (redactContents([{ text }], scanner, replacer)[0]!.content as { text: string }).text;
+}
+
+function decode(bytes: Buffer): string {
+  // UTF-16 and packed formats can pass for UTF-8, and would go through with their personal data unseen.
+  if (isUtf8(bytes) && !bytes.includes(0) && bytes.toString('latin1', 0, 5) !== '%PDF-') return bytes.toString();
+  throw invalid('Standard input must be UTF-8 text. Name other encodings and formats as files.');
+}
+
+async function readPolicy(path: string): Promise<Policy> {
+  const { parsePolicy } = await import('@blotter/policy');
+  try {
+    const policy = parsePolicy(JSON.parse(new TextDecoder().decode(await readFile(path))));
+    if (policy.review) throw new Error('policy.review needs the server, where a reviewer can answer');
+    return policy;
+  } catch (error) {
+    throw invalid(`${path}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,62 @@
+import { loadSettings, type Settings } from '@blotter/config';
+import { invalid } from '@blotter/errors';
+import { Supervised } from '@blotter/local-servers';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { openServers, withDatabase } from '../installation';
+import { APPS } from './apps';
+import { bootstrap, printWelcome } from './first-start';
+
+/** Runs the servers and the apps until a signal comes, and then stops them in the opposite order. */
+export async function supervise(named: string[]): Promise<void> {
+  const settings = loadSettings();
+  const stopRequested = new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+  const names = named.length > 0 ? [...new Set(named)] : APPS;
+  const apps = processesFor(names, settings);
+  const servers = await openServers(settings);
+  try {
+    if (servers && !servers.isOwner && named.length === 0) {
+      throw invalid(
+        `${settings.dataDir} is in use by another \`blotter start\`. Stop that one, or set another BLOTTER_DATA_DIR.`,
+      );
+    }
+    // Only the gateway's start shows a first key, so only it makes one.
+    const first = await withDatabase(settings, async (installation) =>
+      names.includes('gateway') ? bootstrap(installation) : undefined,
+    );
+    try {
+      await Promise.all(apps.map((app) => app.start()));
+    } catch (error) {
+      if (first) printWelcome(settings, first, false);
+      throw error;
+    }
+    if (names.includes('gateway')) printWelcome(settings, first, true);
+    await stopRequested;
+  } finally {
+    await Promise.all(apps.map((app) => app.stop()));
+    await servers?.close();
+  }
+}
+
+/** The gateway has a process to itself. The workers share one, since each process costs memory and time to start. */
+function processesFor(names: string[], settings: Settings): Supervised[] {
+  const groups = [names.filter((name) => name === 'gateway'), names.filter((name) => name !== 'gateway')].filter(
+    ({ length }) => length > 0,
+  );
+  return groups.map((group) => {
+    const name = group.length > 1 ? 'workers' : group[0]!;
+    // One port cannot serve two processes, and the gateway has its probes on its own.
+    const env = name === 'gateway' && groups.length > 1 ? { ...process.env, BLOTTER_OPS_PORT: '' } : process.env;
+    return new Supervised({
+      name,
+      launch: () =>
+        fork(require.resolve('./app-main.js'), group, { env, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] }),
+      ready: (child, signal) => once(child, 'message', { signal }),
+      failure: () => invalid(`The ${name} did not start. The cause is above.`),
+      stopSignal: 'SIGTERM',
+      stopTimeoutMs: (settings.drainSeconds + 5) * 1000,
+    });
+  });
+}

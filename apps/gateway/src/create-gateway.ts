@@ -1,0 +1,29 @@
+import { endpointsOf } from '@blotter/a2a';
+import { CoreModule, NEST_OPTIONS, type Core } from '@blotter/runtime';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { GatewayModule } from './gateway.module';
+
+const API_BODY_BYTES = 1024 * 1024;
+
+export async function createGateway(core: Core): Promise<NestFastifyApplication> {
+  const { standard, handoff } = endpointsOf(core.settings);
+  const adapter = new FastifyAdapter({
+    requestTimeout: 300_000,
+    return503OnClosing: false,
+    forceCloseConnections: false,
+  });
+  const fastify = adapter.getInstance();
+  // Bodies stay bytes until the caller is known, and each binding reports its own parse errors.
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  fastify.addHook('onRoute', (route) => {
+    route.bodyLimit =
+      [standard, handoff].find(({ path }) => route.url.startsWith(path))?.maxBodyBytes ?? API_BODY_BYTES;
+  });
+
+  const root = { module: GatewayModule, imports: [CoreModule.with(core)] };
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, { ...NEST_OPTIONS, bodyParser: false });
+  await app.listen({ port: core.settings.port, host: core.settings.host, backlog: 4096 });
+  return app;
+}

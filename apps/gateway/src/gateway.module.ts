@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { APP_FILTER } from '@nestjs/core';
+import { CqrsModule } from '@nestjs/cqrs';
+import { A2aModule } from './a2a/a2a.module';
+import { AccessModule } from './access/access.module';
+import { ApiModule } from './api/api.module';
+import { ErrorFilter } from './http/error.filter';
+import { TasksModule } from './tasks/tasks.module';
+
+@Module({
+  imports: [CqrsModule.forRoot(), AccessModule, TasksModule, A2aModule, ApiModule],
+  providers: [{ provide: APP_FILTER, useClass: ErrorFilter }],
+})
+export class GatewayModule {}

@@ -1,0 +1,39 @@
+import { jsonRpcError, restError } from '@blotter/a2a';
+import { BlotterError } from '@blotter/errors';
+import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { publicError, sendError } from './errors';
+
+const JSON_RPC_PATH = /^(\/rest)?\/a2a\/?(\?|$)/;
+
+/** Gives every error the form of the binding that it happened on. */
+@Catch()
+export class ErrorFilter implements ExceptionFilter {
+  catch(thrown: unknown, host: ArgumentsHost): void {
+    const request = host.switchToHttp().getRequest<FastifyRequest>();
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const error = frameworkError(thrown, request) ?? publicError(thrown);
+    if (reply.raw.headersSent) return void reply.raw.destroy();
+    // Closing at once would reset the connection of a client that is still sending, before it reads the error.
+    if (error.code === 'too-large') reply.removeHeader('connection');
+    sendError(reply, JSON_RPC_PATH.test(request.url) ? jsonRpcError(error) : restError(error));
+  }
+}
+
+function frameworkError(thrown: unknown, request: FastifyRequest): BlotterError | undefined {
+  const status =
+    thrown instanceof HttpException ? thrown.getStatus() : (thrown as { statusCode?: number } | undefined)?.statusCode;
+  if (status === undefined || status >= 500) return undefined;
+  if (status === 404)
+    return new BlotterError(
+      'not-found',
+      `Nothing answers ${request.method} at this path. The agent card is at /.well-known/agent-card.json.`,
+    );
+  if (status === 413) {
+    return new BlotterError(
+      'too-large',
+      `The request body is larger than ${request.routeOptions.bodyLimit} bytes. Send large content as a file, by its URL.`,
+    );
+  }
+  return new BlotterError('malformed', `The HTTP request is malformed: ${(thrown as Error).message}`);
+}

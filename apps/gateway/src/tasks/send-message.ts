@@ -1,0 +1,148 @@
+import {
+  canonicalJson,
+  checkLimits,
+  readOptions,
+  type Endpoint,
+  type SendOptions,
+  type SendRequest,
+} from '@blotter/a2a';
+import { Settings } from '@blotter/config';
+import { Keyring } from '@blotter/crypto';
+import { Egress } from '@blotter/egress';
+import { Engine } from '@blotter/engine';
+import { BlotterError, invalid } from '@blotter/errors';
+import type { MessageKey, StoredTask } from '@blotter/event-store';
+import { Directory, type Caller, type Environment } from '@blotter/identity';
+import { planMessage, SkillCatalog } from '@blotter/skills';
+import { withoutQuery, type LiveTask, type Plan } from '@blotter/tasks';
+import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
+import { randomUUID } from 'node:crypto';
+import { Quotas } from '../access/quotas';
+import { checkFiles } from './check-files';
+import { TaskAccess, type OwnTask } from './task-access';
+import { WebhookRules } from './webhooks';
+
+/** Gives the task as it stands once the message is durably its own. */
+export class SendMessage extends Command<OwnTask> {
+  constructor(
+    readonly caller: Caller,
+    readonly endpoint: Endpoint,
+    readonly request: SendRequest,
+  ) {
+    super();
+  }
+}
+
+interface Send extends Pick<SendMessage, 'caller' | 'endpoint' | 'request'> {
+  options: SendOptions;
+  key: MessageKey;
+}
+
+@CommandHandler(SendMessage)
+export class SendMessageHandler implements ICommandHandler<SendMessage> {
+  constructor(
+    private readonly engine: Engine,
+    private readonly access: TaskAccess,
+    private readonly directory: Directory,
+    private readonly catalog: SkillCatalog,
+    private readonly webhooks: WebhookRules,
+    private readonly quotas: Quotas,
+    private readonly egress: Egress,
+    private readonly keyring: Keyring,
+    private readonly settings: Settings,
+  ) {}
+
+  async execute({ caller, endpoint, request }: SendMessage): Promise<OwnTask> {
+    checkLimits(request.message, endpoint, this.settings);
+    checkFiles(request.message, this.egress.rules);
+    const options = readOptions(request, endpoint);
+    const send = { caller, endpoint, request, options, key: this.keyOf(caller, request, options) };
+    try {
+      return this.access.own(caller, await (request.taskId ? this.followUp(send, request.taskId) : this.submit(send)));
+    } catch (error) {
+      // What refuses a message now, such as a finished task or a full queue, does not refuse the retry of one that got in.
+      const earlier =
+        error instanceof BlotterError && error.code !== 'unavailable' && (await this.engine.findDelivered(send.key));
+      if (!earlier) throw error;
+      return this.access.own(caller, earlier);
+    }
+  }
+
+  private async submit(send: Send): Promise<StoredTask> {
+    const { caller, endpoint, request, options, key } = send;
+    if (endpoint.requiresEnvironment && !(options.workspaceId && options.environmentId)) {
+      throw invalid(
+        'message/send requires metadata.gradial.workspaceId and metadata.gradial.environmentId for a new task. GET /api/workspaces lists them.',
+      );
+    }
+    const { organizationId } = caller;
+    const environment = await this.directory.environment(organizationId, options);
+    const ttlHours = environment.ttlHours ?? this.settings.taskTtlHours;
+    const origin = { organizationId, workspaceId: environment.workspaceId, environmentId: environment.id, ttlHours };
+    const { message, webhook, contextId = randomUUID() } = request;
+    if (webhook) this.webhooks.check(caller, webhook);
+    const plan = this.plan(send, environment);
+    await this.admit(organizationId);
+    return this.engine.deliver(
+      { actor: caller.principalId, key },
+      { type: 'submit', origin, contextId, title: options.title, message, webhook, ...plan },
+    );
+  }
+
+  private async followUp(send: Send, taskId: string): Promise<StoredTask> {
+    const { caller, endpoint, request, options, key } = send;
+    const to = await this.access.load(caller, taskId);
+    const { origin, content } = to.task;
+    if (request.contextId !== undefined && request.contextId !== content.contextId) {
+      throw invalid('message.contextId is not the context of message.taskId. Leave it out.');
+    }
+    const differing = (['workspaceId', 'environmentId'] as const).find(
+      (name) => options[name] && options[name] !== origin[name],
+    );
+    if (differing) throw invalid(`${differing} is not that of message.taskId. Leave it out.`);
+    const environment = await this.directory.environment(caller.organizationId, origin);
+    await this.admit(caller.organizationId);
+
+    const { message, webhook } = request;
+    return this.engine.deliver({ actor: caller.principalId, key, to }, (task) => {
+      const { maxTaskMessages } = this.settings;
+      if (task.content.history.length >= maxTaskMessages) {
+        throw new BlotterError(
+          'unsupported-operation',
+          `The task holds ${maxTaskMessages} messages and takes no more. Start a new task in its context.`,
+        );
+      }
+      if (webhook) this.webhooks.check(caller, webhook, task);
+      return { type: 'follow-up', reopen: endpoint.reopens, message, webhook, ...this.plan(send, environment, task) };
+    });
+  }
+
+  private plan({ caller, request, options }: Send, environment: Environment, task?: LiveTask): Plan {
+    const sender = { principalId: caller.principalId, mayRestore: caller.scopes.includes('restore') };
+    return planMessage(this.catalog, { message: request.message, options, environment, caller: sender }, task);
+  }
+
+  private async admit(organizationId: string): Promise<void> {
+    if (await this.quotas.admitTask(organizationId)) return;
+    throw new BlotterError(
+      'rate-limited',
+      `The organization has ${this.settings.maxQueuedTasks} tasks queued. Retry when some have finished.`,
+    );
+  }
+
+  private keyOf(
+    { principalId }: Caller,
+    { message, taskId, contextId }: SendRequest,
+    options: SendOptions,
+  ): MessageKey {
+    // A URL's query is its signature, which a retry may have renewed.
+    const parts = message.parts.map((part) =>
+      part.kind === 'file' && part.url ? { ...part, url: withoutQuery(part.url) } : part,
+    );
+    const request = canonicalJson({ ...message, parts, taskId, contextId, options });
+    return {
+      key: this.keyring.derive('lookup', 'message', principalId, message.messageId),
+      fingerprint: this.keyring.derive('lookup', 'request', principalId, request),
+    };
+  }
+}

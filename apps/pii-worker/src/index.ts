@@ -1,0 +1,1 @@
+export { PiiWorkerModule } from './pii-worker.module';

@@ -1,0 +1,42 @@
+import { Settings } from '@blotter/config';
+import { loadModel } from '@blotter/pii';
+import { Redactors, type Placement } from '@blotter/redaction';
+import type { Queue } from '@blotter/tasks';
+import { SkillRunner, StepRunner } from '@blotter/work';
+import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { availableParallelism } from 'node:os';
+import { scanningSkills } from './scanning-skills';
+import { RestoreSkill } from './restore-skill';
+
+@Module({ providers: [Redactors, RestoreSkill] })
+export class PiiWorkerModule implements OnApplicationBootstrap {
+  constructor(
+    private readonly steps: StepRunner,
+    private readonly skills: SkillRunner,
+    private readonly redactors: Redactors,
+    private readonly restore: RestoreSkill,
+    private readonly settings: Settings,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { queues, concurrency } = this.settings;
+    // One core is left for short text.
+    const processes = Math.min(concurrency ?? Infinity, Math.max(1, availableParallelism() - 1));
+    if (queues.includes('text')) {
+      loadModel();
+      this.serve('text', 'local', concurrency ?? 16);
+      this.serve('long-text', 'sandboxed', processes);
+    }
+    if (queues.includes('files')) this.serve('files', 'sandboxed', processes);
+  }
+
+  private serve(queue: Queue, placement: Placement, concurrency: number): void {
+    const skills = [...scanningSkills(this.redactors, placement), this.restore.skill];
+    this.steps.serve({
+      queue,
+      actor: 'pii-worker',
+      concurrency,
+      perform: (attempt) => this.skills.run(attempt, skills),
+    });
+  }
+}

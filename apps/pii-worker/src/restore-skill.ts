@@ -1,0 +1,52 @@
+import { EventStore, Heads, type ListPosition } from '@blotter/event-store';
+import { restoreContent, type Content } from '@blotter/pii';
+import { contentOf, partOf } from '@blotter/redaction';
+import { BUILT_IN, type Skill, type SkillContext } from '@blotter/skills';
+import { Injectable } from '@nestjs/common';
+
+const TASKS_PER_LOOK = 100;
+
+/** `pii-restore`. Tokens live in the tasks that gave them out, so a purge ends their restoring too. */
+@Injectable()
+export class RestoreSkill {
+  readonly skill: Skill = { ...BUILT_IN.restore, run: (task) => this.run(task) };
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly heads: Heads,
+  ) {}
+
+  private async run(task: SkillContext): Promise<void> {
+    const contents = task.message.parts.flatMap((part) => (part.kind === 'file' ? [] : contentOf(part)));
+    const values = await this.valuesFor(task, contents);
+    for (const original of contents) {
+      const { content, unknown } = restoreContent(original, (token) => values.get(token));
+      const report = partOf({ data: { unknownTokens: unknown } });
+      await task.artifact({ name: 'restored', parts: [partOf(content), report], raw: true });
+    }
+  }
+
+  private async valuesFor(task: SkillContext, contents: Content[]): Promise<Map<string, string>> {
+    const wanted = new Set(contents.flatMap((content) => restoreContent(content, () => undefined).unknown));
+    const values = new Map<string, string>();
+    for await (const ids of this.sources(task)) {
+      if (wanted.size === 0) break;
+      for (const stored of await Promise.all(ids.map((id) => this.store.load(id)))) {
+        if (stored?.task.origin.organizationId !== task.origin.organizationId) continue;
+        for (const [token, value] of Object.entries(stored.task.content?.tokens ?? {}))
+          if (wanted.delete(token)) values.set(token, value);
+      }
+    }
+    return values;
+  }
+
+  /** The referenced tasks, then those of the context from the latest back. */
+  private async *sources({ message, origin: { organizationId }, contextId }: SkillContext): AsyncGenerator<string[]> {
+    yield message.referenceTaskIds ?? [];
+    let page: ListPosition[] = [];
+    do {
+      page = await this.heads.list({ organizationId, contextId }, TASKS_PER_LOOK, page.at(-1));
+      yield page.map(({ id }) => id);
+    } while (page.length === TASKS_PER_LOOK);
+  }
+}

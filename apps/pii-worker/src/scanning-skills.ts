@@ -1,0 +1,76 @@
+import { DETECTOR_VERSION } from '@blotter/pii';
+import type { Policy } from '@blotter/policy';
+import {
+  detectParts,
+  PasswordNeeded,
+  redactParts,
+  type Found,
+  type Placement,
+  type Redacted,
+  type Redactors,
+} from '@blotter/redaction';
+import { BUILT_IN, type ArtifactDraft, type Outcome, type Skill, type SkillContext } from '@blotter/skills';
+import type { Part } from '@blotter/tasks';
+import { review } from './review';
+
+/** `pii-detect`, `pii-redact` and `file-redact`. Each gives one artifact for each part, whatever its kind. */
+export function scanningSkills(redactors: Redactors, placement: Placement): Skill[] {
+  const find = (task: SkillContext, policy: Policy) =>
+    redactors.use(placement, task, policy, (redactor) => detectParts(task, redactor));
+
+  const detect = async (task: SkillContext, policy: Policy) => (await find(task, policy)).map(findingsArtifact);
+
+  const redact = async (task: SkillContext, policy: Policy) =>
+    (await redactors.use(placement, task, policy, (redactor) => redactParts(task, redactor))).map(redactionArtifact);
+
+  const running = (scan: typeof detect) => async (task: SkillContext) => {
+    try {
+      const policy = task.policy.review ? await review(task, () => find(task, task.policy)) : task.policy;
+      if ('state' in policy) return policy;
+      const facts = { detector: DETECTOR_VERSION, reviewed: task.policy.review };
+      await Promise.all(
+        (await scan(task, policy)).map((draft) => task.artifact({ ...draft, facts: { ...draft.facts, ...facts } })),
+      );
+    } catch (error) {
+      if (error instanceof PasswordNeeded) return error.outcome satisfies Outcome;
+      throw error;
+    }
+  };
+
+  return [
+    { ...BUILT_IN.detect, run: running(detect) },
+    { ...BUILT_IN.redact, run: running(redact) },
+    { ...BUILT_IN.redactFiles, run: running(redact) },
+  ];
+}
+
+function findingsArtifact({ entities }: Found): ArtifactDraft {
+  // A place can hold raw values too, such as a JSON key or a sheet's name.
+  const bare = entities.map(({ type, start, end, utf16Start, utf16End, score }) => ({
+    type,
+    start,
+    end,
+    utf16Start,
+    utf16End,
+    score,
+  }));
+  return {
+    name: 'findings',
+    parts: [data({ entities })],
+    raw: { publicParts: [data({ entities: bare })] },
+    facts: { counts: countByType(entities) },
+  };
+}
+
+function redactionArtifact({ part, tokens, report }: Redacted): ArtifactDraft {
+  const counts = 'counts' in report ? report.counts : countByType(report.entities);
+  return { name: part.name ?? 'redacted', parts: [part, data(report)], tokens, facts: { counts } };
+}
+
+const data = (value: unknown): Part => ({ kind: 'data', data: value });
+
+function countByType(entities: { type: string }[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const { type } of entities) counts[type] = (counts[type] ?? 0) + 1;
+  return counts;
+}

@@ -1,0 +1,95 @@
+import { canonicalizeAgentCard, type AgentCard } from '@a2a-js/sdk';
+import { VERSION } from '@blotter/config';
+import type { SkillInfo } from '@blotter/skills';
+import { sign, type KeyObject } from 'node:crypto';
+import { canonicalJson } from './canonical-json';
+import type { Dialect } from './dialect';
+import type { Endpoint } from './endpoints';
+
+export interface CardFacts {
+  publicUrl: string;
+  grpcAddress?: string;
+  skills: readonly SkillInfo[];
+  mediaTypes: readonly string[];
+  signer: { key: KeyObject; kid: string; jku: string };
+}
+
+const API_KEY = { name: 'X-API-Key', description: 'A Blotter API key.' };
+const BEARER = { scheme: 'Bearer', description: 'A Blotter API key or an OAuth access token.' };
+
+/** An endpoint's signed card, in one version of the protocol. */
+export function agentCard(facts: CardFacts, endpoint: Endpoint, { version }: Dialect): object {
+  const card = {
+    ...commonFields(facts),
+    ...(version === '1.0' ? v1Fields(facts, endpoint) : v03Fields(facts, endpoint)),
+  };
+  const payload = version === '1.0' ? canonicalizeAgentCard(card as unknown as AgentCard) : canonicalJson(card);
+  const { key, ...names } = facts.signer;
+  const header = base64url(JSON.stringify({ alg: 'EdDSA', typ: 'JOSE', ...names }));
+  const signature = sign(null, Buffer.from(`${header}.${base64url(payload)}`), key).toString('base64url');
+  return { ...card, signatures: [{ protected: header, signature }] };
+}
+
+function commonFields({ skills, mediaTypes }: CardFacts) {
+  return {
+    name: 'Blotter',
+    description: 'Finds and redacts personal data in text and files, on durable tasks with an audit trail.',
+    version: VERSION,
+    defaultInputModes: mediaTypes,
+    defaultOutputModes: mediaTypes,
+    skills: skills.map(({ id, name, description, tags = [id], examples, inputModes, outputModes }) => ({
+      id,
+      name,
+      description,
+      tags,
+      examples,
+      inputModes,
+      outputModes,
+    })),
+  };
+}
+
+function v1Fields(facts: CardFacts, endpoint: Endpoint) {
+  const securitySchemes = {
+    apiKey: { apiKeySecurityScheme: { ...API_KEY, location: 'header' } },
+    bearer: { httpAuthSecurityScheme: BEARER },
+  };
+  return {
+    supportedInterfaces: interfacesOf(facts, endpoint),
+    capabilities: { streaming: true, pushNotifications: true, extendedAgentCard: true },
+    securitySchemes,
+    securityRequirements: Object.keys(securitySchemes).map((name) => ({ schemes: { [name]: { list: [] } } })),
+  };
+}
+
+function v03Fields(facts: CardFacts, endpoint: Endpoint) {
+  const url = facts.publicUrl + endpoint.path;
+  const securitySchemes = {
+    apiKey: { type: 'apiKey', in: 'header', ...API_KEY },
+    bearer: { type: 'http', ...BEARER },
+  };
+  return {
+    protocolVersion: '0.3.0',
+    url,
+    preferredTransport: 'JSONRPC',
+    additionalInterfaces: [{ url, transport: 'JSONRPC' }],
+    // For a 1.0 client that asks for the card without saying its version.
+    supportedInterfaces: interfacesOf(facts, endpoint),
+    capabilities: { streaming: true, pushNotifications: true },
+    supportsAuthenticatedExtendedCard: true,
+    securitySchemes,
+    security: Object.keys(securitySchemes).map((name) => ({ [name]: [] })),
+  };
+}
+
+function interfacesOf({ publicUrl, grpcAddress }: CardFacts, { path, versions }: Endpoint) {
+  const url = publicUrl + path;
+  return [
+    { url, protocolBinding: 'JSONRPC', protocolVersion: '1.0' },
+    { url: `${url}/v1`, protocolBinding: 'HTTP+JSON', protocolVersion: '1.0' },
+    { url: grpcAddress, protocolBinding: 'GRPC', protocolVersion: '1.0' },
+    { url, protocolBinding: 'JSONRPC', protocolVersion: '0.3' },
+  ].filter(({ url, protocolVersion }) => url && versions.some((version) => version === protocolVersion));
+}
+
+const base64url = (text: string): string => Buffer.from(text).toString('base64url');

@@ -1,0 +1,13 @@
+export { agentCard, type CardFacts } from './card';
+export { canonicalJson } from './canonical-json';
+export type * from './dialect';
+export { endpointsOf, type Endpoint, type Endpoints } from './endpoints';
+export { errorForms, jsonRpcError, restError } from './errors';
+export { parseJson, checkDepth } from './json';
+export { checkLimits } from './limits';
+export { negotiate, V03, V1 } from './negotiate';
+export { notificationOf, postsWholeTask } from './notification';
+export { readOptions, type SendOptions } from './options';
+export { read } from './read';
+export { readHandoffList } from './v03/requests';
+export { readList } from './v1/requests';

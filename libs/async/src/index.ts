@@ -1,0 +1,4 @@
+export { Batcher } from './batcher';
+export { cached } from './cached';
+export { Loop } from './loop';
+export { untilAborted, within } from './waiting';

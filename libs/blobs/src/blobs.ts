@@ -1,0 +1,82 @@
+import { newId } from '@blotter/crypto';
+import { Database } from '@blotter/db';
+import { BlotterError } from '@blotter/errors';
+import { filesOf, type Task } from '@blotter/tasks';
+import { Injectable } from '@nestjs/common';
+import { openFrames, sealFrames } from './frames';
+import { ObjectStore } from './object-store';
+
+const RECHECK = `now() + interval '15 seconds'`;
+
+/** A task and its key. */
+interface Owner {
+  task: Task;
+  key: Buffer;
+}
+
+/** Tasks' files, each sealed under its task's key and named after the attempt that wrote it. */
+@Injectable()
+export class Blobs {
+  constructor(
+    private readonly store: ObjectStore,
+    private readonly db: Database,
+  ) {}
+
+  async write(
+    { task, key, ticket }: Owner & { ticket: number },
+    bytes: Buffer,
+  ): Promise<{ blobId: string; size: number }> {
+    const blobId = `${ticket}-${newId()}`;
+    // Before, in case this process dies. After, in case the task was purged and collected during a slow write.
+    await this.scheduleCheck(task.id);
+    await this.store.put(task.id, blobId, sealFrames(key, blobId, bytes)).catch(unavailable);
+    await this.scheduleCheck(task.id);
+    return { blobId, size: bytes.length };
+  }
+
+  async stream({ task, key }: Owner, blobId: string): Promise<AsyncIterable<Buffer>> {
+    return openFrames(key, blobId, await this.store.get(task.id, blobId).catch(unavailable));
+  }
+
+  async read(owner: Owner, blobId: string): Promise<Buffer> {
+    const frames: Buffer[] = [];
+    for await (const frame of await this.stream(owner, blobId)) frames.push(frame);
+    return Buffer.concat(frames);
+  }
+
+  /** Removes the files of purged tasks and of attempts that came to nothing. Tells whether more tasks are due. */
+  async collect(limit: number, load: (taskId: string) => Promise<Task | undefined>): Promise<boolean> {
+    const due = await this.db.query<{ taskId: string; checkAt: Date }>(
+      `UPDATE blob_owners SET check_at = ${RECHECK} WHERE task_id IN (
+         SELECT task_id FROM blob_owners WHERE check_at <= now() ORDER BY check_at LIMIT $1 FOR UPDATE SKIP LOCKED)
+       RETURNING task_id AS "taskId", check_at AS "checkAt"`,
+      [limit],
+    );
+    for (const where of due) {
+      // Listed first: whatever attempt wrote a listed file is then either in the loaded task or over for good.
+      const stored = await this.store.list(where.taskId);
+      const task = await load(where.taskId);
+      const used = new Set(task && filesOf(task).map(({ blobId }) => blobId));
+      const tickets = Object.values(task?.steps ?? {}).flatMap((step) => (step ? step.ticket : []));
+      await this.store.remove(
+        where.taskId,
+        stored.filter((blobId) => !used.has(blobId) && !tickets.includes(parseInt(blobId))),
+      );
+      // A write or a purge since then has moved `checkAt`, and keeps the row due.
+      if (!task?.content) await this.db.prisma.blobOwner.deleteMany({ where });
+      else if (tickets.length === 0) await this.db.prisma.blobOwner.updateMany({ where, data: { checkAt: null } });
+    }
+    return due.length === limit;
+  }
+
+  private async scheduleCheck(taskId: string): Promise<void> {
+    await this.db.query(
+      `INSERT INTO blob_owners VALUES ($1, ${RECHECK}) ON CONFLICT (task_id) DO UPDATE SET check_at = excluded.check_at`,
+      [taskId],
+    );
+  }
+}
+
+function unavailable(cause: unknown): never {
+  throw new BlotterError('unavailable', 'The file store is unavailable or out of space. Retry in a moment.', { cause });
+}

@@ -1,0 +1,44 @@
+import { logError, privateSockets, type Settings } from '@blotter/config';
+import { Keyring, loadMasterKey } from '@blotter/crypto';
+import { BlotterError, codeOf } from '@blotter/errors';
+import { Pool } from 'pg';
+
+export function connect(settings: Settings): Pool {
+  const address = settings.databaseUrl
+    ? { connectionString: settings.databaseUrl }
+    : { host: privateSockets(settings.dataDir).folder, port: 5432, user: 'blotter', database: 'postgres', ssl: false };
+  const pool = new Pool({ ...address, max: 10, connectionTimeoutMillis: 5000, keepAlive: true });
+  const onError = (error: Error) => logError('A database connection broke', error);
+  // A connection that breaks with no listener ends the process, whether it is idle or in use.
+  return pool.on('error', onError).on('connect', (client) => client.on('error', onError));
+}
+
+export function openKeyring(pool: Pool, settings: Settings): Promise<Keyring> {
+  return Keyring.open(loadMasterKey(settings), async (proposed) => {
+    await pool.query(
+      'INSERT INTO installation_keys SELECT * FROM unnest($1::text[], $2::bytea[]) ON CONFLICT DO NOTHING',
+      [proposed.map(({ name }) => name), proposed.map(({ wrapped }) => wrapped)],
+    );
+    return (await pool.query<{ name: string; wrapped: Buffer }>('SELECT name, wrapped FROM installation_keys')).rows;
+  });
+}
+
+// The network's errors; SQLSTATE for connection, resources, shutdown, I/O and a read-only replica; Prisma's own.
+const OUTAGE_CODE =
+  /^(E(CONN\w+|NOENT|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|\w+UNREACH|NOSPC)|(08|53|57|58)\w{3}|25006|P10\d\d|P2024|P2028|P2037)$/;
+// The driver gives these no code, and Prisma only quotes the code of a raw query's failure.
+const OUTAGE_MESSAGE =
+  /Connection terminated|timeout exceeded when trying to connect|Query read timeout|not queryable|reach database server|closed the connection|Code: `(08|53|57|58)\w{3}`|the database system is|terminating connection/i;
+
+/** Whether the database was out of reach or out of room, so that the same call may succeed later. */
+export function isOutage(error: unknown): boolean {
+  if (error instanceof BlotterError) return error.code === 'unavailable';
+  return OUTAGE_CODE.test(codeOf(error) ?? '') || (error instanceof Error && OUTAGE_MESSAGE.test(error.message));
+}
+
+export function translateOutage(error: unknown): unknown {
+  if (error instanceof BlotterError || !isOutage(error)) return error;
+  const message =
+    'The database is unavailable or out of space. Retry in a moment; a send is safe to repeat with the same messageId.';
+  return new BlotterError('unavailable', message, { cause: error });
+}

@@ -1,0 +1,180 @@
+import { Batcher } from '@blotter/async';
+import { Settings } from '@blotter/config';
+import { isId, Keyring, newKey } from '@blotter/crypto';
+import { Database, isOutage } from '@blotter/db';
+import {
+  evolve,
+  hoursAfter,
+  isLive,
+  isRunning,
+  taskNotFound,
+  tellsSubscribers,
+  type Actor,
+  type RecordedEvent,
+  type Task,
+  type TaskEvent,
+} from '@blotter/tasks';
+import { Injectable } from '@nestjs/common';
+import { GENESIS } from './chain';
+import { bytea, decodeEvent, encodeEvent, headRow, openView, sealView, type EventRow, type StoredTask } from './rows';
+
+const MAX_BATCH_CHARS = 8_000_000;
+const EVENTS_PER_READ = 32;
+
+/** Identifies a message across retries. Both are keyed digests. */
+export interface MessageKey {
+  key: Buffer;
+  fingerprint: Buffer;
+}
+
+export interface Appended extends StoredTask {
+  owesWebhooks: boolean;
+}
+
+interface Append {
+  id: string;
+  messageKey?: string;
+  /** JSON of a `task_append` row, and of each of its events. */
+  row: string;
+  events: string;
+}
+
+interface LoadedRow {
+  id: string;
+  hash: string;
+  wrapped_key: Buffer | null;
+  view: Buffer | null;
+  tail: EventRow[] | null;
+}
+
+interface ReadRow {
+  wrapped_key: Buffer | null;
+  events: EventRow[] | null;
+}
+
+/** Reads and extends tasks' streams. All calls of one kind that wait in a process share one statement. */
+@Injectable()
+export class EventStore {
+  private readonly appends = new Batcher<Append, boolean>({
+    flush: (appends) => this.commit(appends),
+    keysOf: ({ id, messageKey }) => (messageKey ? [id, messageKey] : [id]),
+    weightOf: ({ row, events }) => (row.length + events.length) / MAX_BATCH_CHARS,
+    isItemFault: (error) => !isOutage(error),
+  });
+  private readonly loads = new Batcher<string, LoadedRow | undefined>({ flush: (ids) => this.loadRows(ids) });
+  private readonly reads = new Batcher<[string, number], ReadRow>({ flush: (places) => this.readRows(places) });
+
+  constructor(
+    private readonly db: Database,
+    private readonly keyring: Keyring,
+    private readonly settings: Settings,
+  ) {}
+
+  /** The task as it stands: its read model, with any newer events folded over it. */
+  async load(id: string): Promise<StoredTask | undefined> {
+    const row = isId(id) ? await this.loads.add(id) : undefined;
+    if (!row) return undefined;
+    const key = this.unwrap(id, row.wrapped_key);
+    let task = key && row.view ? openView(id, key, row.view) : undefined;
+    for (const event of row.tail ?? []) task = evolve(task, decodeEvent(event, key));
+    return task && { task, hash: row.hash, key };
+  }
+
+  /** The events after a version, with their content, read a few at a time. Throws if the task is purged. */
+  async *events(id: string, afterVersion: number): AsyncGenerator<RecordedEvent> {
+    for (let more = true; more; afterVersion += EVENTS_PER_READ) {
+      const { wrapped_key, events } = await this.reads.add([id, afterVersion]);
+      const key = this.unwrap(id, wrapped_key);
+      if (!key) throw taskNotFound();
+      for (const event of events ?? []) yield decodeEvent(event, key);
+      more = events?.length === EVENTS_PER_READ;
+    }
+  }
+
+  /** Commits events after `from`. Gives nothing if the task has moved on or the message was seen before. */
+  async append(
+    id: string,
+    from: StoredTask | undefined,
+    actor: Actor,
+    events: TaskEvent[],
+    message?: MessageKey,
+  ): Promise<Appended | undefined> {
+    const key = from ? from.key! : newKey();
+    const expected = from?.task.version ?? 0;
+    const at = new Date().toISOString();
+    const recorded = events.map((event, index) => ({ ...event, stream: id, version: expected + index + 1, at, actor }));
+    const task = recorded.reduce<Task | undefined>(evolve, from?.task)!;
+
+    let hash = from?.hash ?? GENESIS;
+    const eventRows = recorded.map((event) => {
+      const encoded = encodeEvent(event, hash, key);
+      hash = encoded.hash;
+      const sealed = encoded.sealed && bytea(encoded.sealed);
+      return JSON.stringify({ id, version: event.version, body: encoded.body, hash: bytea(hash), sealed });
+    });
+
+    const webhooks = task.content?.webhooks.map(({ number }) => number) ?? [];
+    const owesWebhooks = webhooks.length > 0 && recorded.some(tellsSubscribers);
+    const row = {
+      ...headRow({ task, hash }, this.keyring),
+      expected,
+      wrapped_key: from ? undefined : bytea(this.keyring.master.wrap(id, key)),
+      // A running task is not projected at each event, which would cost the square of its size.
+      view: isLive(task) && !isRunning(task.state) ? bytea(sealView(task, key)) : undefined,
+      message_key: message && bytea(message.key),
+      fingerprint: message && bytea(message.fingerprint),
+      webhooks: owesWebhooks ? webhooks : undefined,
+      forget_at: task.purged && task.origin.ttlHours > 0 ? hoursAfter(at, task.origin.ttlHours) : undefined,
+    };
+    const accepted = await this.appends.add({
+      id,
+      messageKey: row.message_key,
+      row: JSON.stringify(row),
+      events: eventRows.join(),
+    });
+    return accepted ? { task, hash, key: task.purged ? undefined : key, owesWebhooks } : undefined;
+  }
+
+  /** The task that took a message. After a purge the fingerprint is gone. */
+  async findMessage(key: Buffer): Promise<{ taskId: string; fingerprint: Buffer | null } | undefined> {
+    const [row] = await this.db.query<{ taskId: string; fingerprint: Buffer | null }>(
+      'SELECT task_id AS "taskId", fingerprint FROM message_keys WHERE key = $1',
+      [key],
+    );
+    return row;
+  }
+
+  private unwrap(id: string, wrapped: Buffer | null): Buffer | undefined {
+    return wrapped ? this.keyring.master.unwrap(id, wrapped) : undefined;
+  }
+
+  private async commit(appends: Append[]): Promise<boolean[]> {
+    const [result] = await this.db.query<{ ids: string[] }>(
+      'SELECT append_tasks($1, $2, make_interval(secs => $3)) AS ids',
+      [
+        `[${appends.map(({ row }) => row).join()}]`,
+        `[${appends.map(({ events }) => events).join()}]`,
+        this.settings.leaseSeconds,
+      ],
+    );
+    const accepted = new Set(result!.ids);
+    return appends.map(({ id }) => accepted.has(id));
+  }
+
+  private async loadRows(ids: string[]): Promise<(LoadedRow | undefined)[]> {
+    const rows = await this.db.query<LoadedRow>('SELECT * FROM load_tasks($1)', [ids]);
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    return ids.map((id) => byId.get(id));
+  }
+
+  private readRows(places: [string, number][]): Promise<ReadRow[]> {
+    return this.db.query<ReadRow>(
+      `SELECT (SELECT wrapped FROM task_keys WHERE task_id = w.id) AS wrapped_key,
+         (SELECT json_agg(json_build_array(e.body, encode(p.sealed, 'hex')) ORDER BY e.version)
+          FROM task_events e LEFT JOIN task_payloads p ON p.task_id = e.stream_id AND p.version = e.version
+          WHERE e.stream_id = w.id AND e.version > w.after AND e.version <= w.after + $3) AS events
+       FROM unnest($1::uuid[], $2::int[]) WITH ORDINALITY w(id, after, place) ORDER BY place`,
+      [places.map(([id]) => id), places.map(([, after]) => after), EVENTS_PER_READ],
+    );
+  }
+}

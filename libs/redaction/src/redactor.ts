@@ -1,0 +1,39 @@
+import type { DocumentEntity, DocumentInput, RedactedDocument } from '@blotter/documents';
+import type { Content, Entity, RedactedEntity } from '@blotter/pii';
+import type { Policy } from '@blotter/policy';
+
+export interface RedactorSetup {
+  policy: Policy;
+  /** Decides which token a value gets. */
+  key: Uint8Array;
+  /** Earlier text of the task. A value found there is found again wherever it stands. */
+  earlier: Content[];
+}
+
+export interface FileInput extends DocumentInput {
+  password?: string;
+}
+
+export type OnProgress = (done: number, total: number) => void;
+
+/** Finds and replaces personal data for one message, and remembers across its parts what it has found. */
+export interface Redactor {
+  detect(contents: Content[]): Promise<Entity[][]>;
+  redact(contents: Content[]): Promise<{ content: Content; entities: RedactedEntity[] }[]>;
+  detectFile(file: FileInput, onProgress?: OnProgress): Promise<DocumentEntity[]>;
+  redactFile(file: FileInput, onProgress?: OnProgress): Promise<RedactedDocument>;
+  /** The tokens given out since the last call, with their values. */
+  takeTokens(): Promise<Record<string, string>>;
+}
+
+/** Something about the input that no retry will cure. The message holds none of the input. */
+export class FileFault extends Error {
+  override readonly name = 'FileFault';
+
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,28 @@
+// The entry point of a sandbox process.
+import { Worker } from 'node:worker_threads';
+import { LocalRedactor } from './local-redactor';
+import type { OnProgress } from './redactor';
+import type { SandboxCall, SandboxReply } from './sandbox-protocol';
+
+const reply = (message: SandboxReply) => void process.send!(message);
+let redactor: LocalRedactor;
+
+async function answer({ setup, method, input }: SandboxCall): Promise<void> {
+  try {
+    if (setup) redactor = new LocalRedactor(setup);
+    const call = redactor[method].bind(redactor) as (input: unknown, onProgress: OnProgress) => Promise<unknown>;
+    reply({ kind: 'result', value: await call(input, (done, total) => reply({ kind: 'progress', done, total })) });
+  } catch (error) {
+    const { name, code, message } = error as Error & { code: string };
+    // Any other error's message may quote the file.
+    reply({
+      kind: 'fault',
+      ...(name === 'DocumentError'
+        ? { code, message }
+        : { code: 'corrupt', message: `It could not be read (${name}).` }),
+    });
+  }
+}
+
+new Worker(require.resolve('./sandbox-watchdog.js'), { workerData: Number(process.argv[2]) }).unref();
+process.on('message', (call: SandboxCall) => void answer(call));

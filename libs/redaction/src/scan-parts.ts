@@ -1,0 +1,106 @@
+import type { DocumentEntity } from '@blotter/documents';
+import type { Content, Entity, RedactedEntity } from '@blotter/pii';
+import type { Outcome, SkillContext } from '@blotter/skills';
+import type { FilePart, Part } from '@blotter/tasks';
+import { contentOf, inputOf, partOf } from './parts';
+import { FileFault, type FileInput, type OnProgress, type Redactor } from './redactor';
+
+const PROGRESS_EVERY_MS = 500;
+
+export interface Found {
+  entities: (Entity | DocumentEntity)[];
+}
+
+export interface Redacted {
+  part: Part;
+  tokens: Record<string, string>;
+  report: { entities: RedactedEntity[] } | { counts: Record<string, number>; removed: string[] };
+}
+
+/** A file is locked. The skill pauses with `outcome`, and starts over once it has an answer. */
+export class PasswordNeeded extends Error {
+  readonly outcome: Outcome;
+
+  constructor(number: number, name: string | undefined, triedOne: boolean) {
+    super('A file needs its password');
+    const prompt = (label: string) =>
+      `${triedOne ? 'No password given so far opens file' : 'A password protects file'} ${label}. What is its password?`;
+    this.outcome = {
+      state: 'input-required',
+      say: prompt(name ? `${number} (${name})` : `${number}`),
+      questions: [{ id: 'password', prompt: prompt(`${number}`), type: 'secret' }],
+      raw: { publicParts: prompt(`${number}`) },
+    };
+  }
+}
+
+export function detectParts(task: SkillContext, redactor: Redactor, parts = inputOf(task)): Promise<Found[]> {
+  return scanParts<Found>(task, parts, {
+    contents: async (contents) => (await redactor.detect(contents)).map((entities) => ({ entities })),
+    file: async (file, onProgress) => ({ entities: await redactor.detectFile(file, onProgress) }),
+  });
+}
+
+export function redactParts(task: SkillContext, redactor: Redactor, parts = inputOf(task)): Promise<Redacted[]> {
+  return scanParts<Redacted>(task, parts, {
+    async contents(contents) {
+      const results = await redactor.redact(contents);
+      const tokens = await redactor.takeTokens();
+      return results.map(({ content, entities }, index) => ({
+        part: partOf(content),
+        tokens: index === 0 ? tokens : {},
+        report: { entities },
+      }));
+    },
+    async file(file, onProgress) {
+      const { counts, removed, ...result } = await redactor.redactFile(file, onProgress);
+      return { part: await task.saveFile(result), tokens: await redactor.takeTokens(), report: { counts, removed } };
+    },
+  });
+}
+
+interface Scan<Result> {
+  contents(contents: Content[]): Promise<Result[]>;
+  file(file: FileInput, onProgress: OnProgress): Promise<Result>;
+}
+
+/** A result for each part, in order, but none for a file that is refused. Text and data go first, and all at once. */
+async function scanParts<Result>(task: SkillContext, parts: Part[], scan: Scan<Result>): Promise<Result[]> {
+  const contents = parts.flatMap((part) => (part.kind === 'file' ? [] : contentOf(part)));
+  const ofContents = (contents.length > 0 ? await scan.contents(contents) : []).reverse();
+  const results: Result[] = [];
+  for (const part of parts) {
+    const result = part.kind === 'file' ? await scanFile(task, part, scan) : ofContents.pop();
+    if (result) results.push(result);
+  }
+  return results;
+}
+
+async function scanFile<Result>(task: SkillContext, file: FilePart, scan: Scan<Result>): Promise<Result | undefined> {
+  const number = task.fileNumber(file);
+  const input = { bytes: await task.readFile(file), name: file.name, mediaType: file.mediaType };
+  const passwords = task.answers
+    .map(({ values, text }) => (typeof values.password === 'string' ? values.password : text))
+    .reverse();
+  for (const password of [undefined, ...passwords]) {
+    try {
+      return await scan.file({ ...input, password }, progressOf(task, number));
+    } catch (error) {
+      if (!(error instanceof FileFault)) throw error;
+      if (!error.code.startsWith('password-')) return void task.refuseFile(file, error.message);
+    }
+  }
+  throw new PasswordNeeded(number, file.name, passwords.length > 0);
+}
+
+function progressOf(task: SkillContext, file: number): OnProgress {
+  let reportedAt = 0;
+  return (done, total) => {
+    if (Date.now() - reportedAt < PROGRESS_EVERY_MS) return;
+    reportedAt = Date.now();
+    void task.progress([
+      { kind: 'text', text: `File ${file}: page ${done} of ${total}` },
+      { kind: 'data', data: { progress: { file, done, total } } },
+    ]);
+  };
+}

@@ -1,0 +1,22 @@
+// What `import ... from 'blotter-a2a'` gives.
+export {
+  detect,
+  redact,
+  restore,
+  type Entity,
+  type RedactedEntity,
+  type Redaction,
+  type RedactOptions,
+} from '@blotter/pii';
+export { PolicyError, type Action, type Policy } from '@blotter/policy';
+export {
+  defineSkill,
+  type Answer,
+  type ArtifactDraft,
+  type OpenArtifact,
+  type Outcome,
+  type Saying,
+  type Skill,
+  type SkillContext,
+} from '@blotter/skills';
+export type { DataPart, FilePart, Message, Part, Question, TextPart } from '@blotter/tasks';

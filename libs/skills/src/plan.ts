@@ -1,0 +1,139 @@
+import { BlotterError, invalid } from '@blotter/errors';
+import { mergePolicies, parsePolicy, PolicyError, type Policy } from '@blotter/policy';
+import { isPaused, type LiveTask, type Message, type Plan, type Queue, type Route } from '@blotter/tasks';
+import { randomUUID } from 'node:crypto';
+import { BUILT_IN, commandFor, SkillCatalog } from './catalog';
+import { commandOf, withoutCommand } from './command';
+import type { Answer, SkillInfo } from './skill';
+
+// Text up to this length is worked on in a worker's main thread.
+const SHORT_TEXT_CHARS = 10_000;
+
+export interface SkillRequest {
+  message: Message;
+  /** As the caller's metadata gives them. */
+  options: { skill?: string; policy?: unknown };
+  environment: { defaultSkill?: string; policy?: Policy; locked: boolean };
+  caller: { principalId: string; mayRestore: boolean };
+}
+
+/** Works out which skill and policy a message gets, as a new task or as a message to `task`. */
+export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?: LiveTask): Plan {
+  const { message, environment } = request;
+  const named = namedSkill(catalog, request);
+  const policy = policyFor(request, task);
+  if (task && isPaused(task.state)) return { policy, ...planAnswer(catalog, request, task, named) };
+
+  const id =
+    named?.id ?? task?.skill ?? environment.defaultSkill ?? (hasFiles(message) ? BUILT_IN.redactFiles.id : undefined);
+  if (id === undefined) return { policy, question: whichSkill(catalog) };
+  if (!catalog.byId(id))
+    throw invalid(`The skill "${id}", which this message would get by default, is not installed. Name another.`);
+  return { policy, route: routeOf(id, message, request) };
+}
+
+function planAnswer(catalog: SkillCatalog, request: SkillRequest, task: LiveTask, named: SkillInfo | undefined): Plan {
+  const { message, caller } = request;
+  const turn = task.turns[0]!;
+  if (turn.route) {
+    if (task.content.statusMessage?.reviewersOnly && !caller.mayRestore) throw needsRestore('Reviewing findings');
+    return {};
+  }
+
+  const skill = named ?? answeredSkill(catalog, message) ?? (hasFiles(message) ? BUILT_IN.redactFiles : undefined);
+  if (!skill) return { question: whichSkill(catalog) };
+  // The restored text would go to the first message's sender, whatever their scopes.
+  if (skill.id === BUILT_IN.restore.id && turn.sender !== caller.principalId) {
+    throw new BlotterError('forbidden', "Only a message's sender may choose pii-restore for it.");
+  }
+  const original = task.content.history.find(({ version }) => version === turn.message)!.message;
+  const bringsText = catalog.byCommand(commandOf(message)) && textOf(withoutCommand(message)).trim() !== '';
+  const route = bringsText || hasFiles(message) ? routeOf(skill.id, message, request) : undefined;
+  return { chosen: routeOf(skill.id, original, request), route };
+}
+
+function namedSkill(catalog: SkillCatalog, { message, options }: SkillRequest): SkillInfo | undefined {
+  const commanded = catalog.byCommand(commandOf(message));
+  if (options.skill === undefined) return commanded;
+  const skill = catalog.byId(options.skill);
+  if (!skill)
+    throw invalid(`metadata.blotter.skill names no skill. Use one of ${catalog.all.map(({ id }) => id).join(', ')}.`);
+  if (commanded && commandFor(commanded) !== commandFor(skill)) {
+    throw invalid(
+      `metadata.blotter.skill is ${skill.id}, but the text begins with /${commandFor(commanded)}. Keep one of the two.`,
+    );
+  }
+  return skill;
+}
+
+/** The skill that an answer such as `redact`, `pii-redact` or "Redact it, please" names, if it names just one. */
+function answeredSkill(catalog: SkillCatalog, message: Message): SkillInfo | undefined {
+  const { text, values } = answersIn(message);
+  const words =
+    (typeof values.skill === 'string' ? values.skill : text).toLowerCase().match(/[a-z][a-z0-9'’-]*/g) ?? [];
+  if (words.length > 8 || words.some((word) => /^(no|not|never|don['’]?t)$/.test(word))) return undefined;
+  const skills = new Set(words.flatMap((word) => catalog.byId(word) ?? catalog.byCommand(word) ?? []));
+  return skills.size === 1 ? [...skills][0] : undefined;
+}
+
+function policyFor({ options, environment }: SkillRequest, task: LiveTask | undefined): Policy | undefined {
+  if (options.policy === undefined) {
+    const latest = task?.content.history.findLast(({ message }) => message.role === 'user');
+    return latest && !environment.locked ? latest.policy : environment.policy;
+  }
+  if (environment.locked)
+    throw invalid("metadata.blotter.policy is refused: this environment's policy is locked. Leave it out.");
+  try {
+    return mergePolicies(environment.policy ?? {}, parsePolicy(options.policy, environment.policy));
+  } catch (error) {
+    throw error instanceof PolicyError ? invalid(`metadata.blotter.${error.message}`) : error;
+  }
+}
+
+function routeOf(id: string, message: Message, { caller }: SkillRequest): Route {
+  const { redact, redactFiles, restore } = BUILT_IN;
+  if (id === restore.id && !caller.mayRestore) throw needsRestore('pii-restore');
+  if (id === restore.id && hasFiles(message))
+    throw new BlotterError('unsupported-content', 'pii-restore takes text and data, not files.');
+  const redacts = id === redact.id || id === redactFiles.id;
+  return { skill: redacts ? (hasFiles(message) ? redactFiles : redact).id : id, queue: queueOf(id, message) };
+}
+
+function queueOf(id: string, message: Message): Queue {
+  if (!SkillCatalog.isBuiltIn(id)) return 'agent';
+  if (hasFiles(message)) return 'files';
+  const length = message.parts.reduce(
+    (sum, part) => sum + (part.kind === 'text' ? part.text : JSON.stringify(part)).length,
+    0,
+  );
+  return length <= SHORT_TEXT_CHARS ? 'text' : 'long-text';
+}
+
+function whichSkill({ all }: SkillCatalog): Message {
+  const prompt = 'Which skill should work on this message?';
+  const options = all.map(({ id }) => id);
+  return {
+    messageId: randomUUID(),
+    role: 'agent',
+    parts: [{ kind: 'text', text: `${prompt} Answer with one of: ${options.join(', ')}.` }],
+    questions: [{ id: 'skill', prompt, type: 'choice', options }],
+  };
+}
+
+export function answersIn(message: Message): Answer {
+  const given = message.parts.map((part) =>
+    part.kind === 'data' ? (part.data as { answers?: unknown } | null)?.answers : undefined,
+  );
+  const values = Object.fromEntries(
+    given.flatMap((answers) => (answers && typeof answers === 'object' ? Object.entries(answers) : [])),
+  );
+  return { message, text: textOf(message), values };
+}
+
+const textOf = ({ parts }: Message): string =>
+  parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join('\n');
+
+const hasFiles = ({ parts }: Message): boolean => parts.some(({ kind }) => kind === 'file');
+
+const needsRestore = (what: string) =>
+  new BlotterError('forbidden', `${what} needs the "restore" scope. Ask an admin for a credential that has it.`);

@@ -1,0 +1,46 @@
+import type { Policy } from '@blotter/policy';
+import type { Artifact, FilePart, Message, Webhook } from './content';
+import type { ArtifactFacts } from './events';
+import type { Lane, Origin, PausedState, Route } from './task';
+
+/** What is to be done with a message, as the choice of skill worked it out. */
+export interface Plan {
+  /** For the message itself. Missing when no skill is chosen, and for a mere answer. */
+  route?: Route;
+  /** For the earlier message that waits for a skill. */
+  chosen?: Route;
+  /** Asks which skill, should none be chosen. */
+  question?: Message;
+  policy?: Policy;
+}
+
+interface Send extends Plan {
+  message: Message;
+  webhook?: Webhook;
+}
+
+export type Output =
+  | { kind: 'progress'; message: Message }
+  | { kind: 'artifact'; facts: ArtifactFacts; artifact: Artifact; tokens?: Record<string, string> }
+  | { kind: 'memory'; memory: unknown };
+
+export interface Ending {
+  state: 'completed' | 'failed' | 'rejected' | PausedState;
+  message?: Message;
+  replied?: boolean;
+}
+
+export type Command =
+  | ({ type: 'submit'; origin: Origin; contextId: string; title?: string } & Send)
+  | ({ type: 'follow-up'; reopen: boolean } & Send)
+  | { type: 'cancel' }
+  | { type: 'time-out'; pausedBefore: string }
+  | { type: 'claim' | 'expire' | 'release'; lane: Lane; ticket: number }
+  | { type: 'store-files'; ticket: number; files: FilePart[] }
+  | { type: 'report'; ticket: number; outputs: Output[]; ending?: Ending }
+  | { type: 'add-webhook'; webhook: Webhook }
+  | { type: 'remove-webhook'; id: string }
+  | { type: 'record-read' }
+  | { type: 'record-download'; blobId: string }
+  | { type: 'purge-expired'; now: string }
+  | { type: 'erase' };

@@ -1,0 +1,160 @@
+import { BlotterError } from '@blotter/errors';
+import type { Command, Ending, Output } from './commands';
+import type { Message, Webhook } from './content';
+import type { Receipt, StatusEvent, StatusFacts, TaskEvent } from './events';
+import { expiryOf, isFinal, isLive, isPaused, type Lane, type LiveTask, type State, type Task } from './task';
+
+const MAX_ATTEMPTS = 5;
+
+type Of<Type extends Command['type']> = Command & { type: Type };
+
+/** The step was canceled, finished or given to another worker, so this attempt may append nothing. */
+export class StaleAttempt extends Error {
+  override readonly name = 'StaleAttempt';
+}
+
+export const taskNotFound = (): BlotterError =>
+  new BlotterError('task-not-found', 'Task not found. Check the id; a finished task is purged once its TTL is over.');
+
+/** The one rule for every change: the events that a command adds to a task, none, or a refusal. */
+export function decide(task: Task | undefined, command: Command): TaskEvent[] {
+  if (command.type === 'submit') return submit(command);
+  if ('ticket' in command) return work(task, command);
+  if (!task || !isLive(task)) throw taskNotFound();
+
+  switch (command.type) {
+    case 'follow-up':
+      return [...addWebhook(task, command.webhook), ...followUp(task, command)];
+    case 'cancel':
+      if (task.state === 'canceled') return [];
+      if (isFinal(task.state))
+        throw new BlotterError('not-cancelable', `The task is ${task.state} and cannot be canceled.`);
+      return [status('canceled')];
+    case 'time-out':
+      if (!isPaused(task.state) || task.stateAt > command.pausedBefore) return [];
+      return [status('canceled', notice(task, 'Canceled: no answer came in time.'), { reason: 'pause-timeout' })];
+    case 'add-webhook':
+      return addWebhook(task, command.webhook);
+    case 'remove-webhook':
+      return removeWebhook(task, command.id);
+    case 'record-read':
+      return [{ type: 'content.read', data: {} }];
+    case 'record-download':
+      return [{ type: 'file.downloaded', data: { blobId: command.blobId } }];
+    case 'purge-expired': {
+      const expiry = expiryOf(task);
+      return expiry && expiry <= command.now ? [{ type: 'task.purged', data: { reason: 'expired' } }] : [];
+    }
+    case 'erase': {
+      const cancel = isFinal(task.state) ? [] : [status('canceled', undefined, { reason: 'erased' })];
+      return [...cancel, { type: 'task.purged', data: { reason: 'erased' } }];
+    }
+  }
+}
+
+function submit(command: Of<'submit'>): TaskEvent[] {
+  const { origin, contextId, title, message, policy, route, question, webhook } = command;
+  const data = { origin, turn: { route }, ...factsOf(command) };
+  const events: TaskEvent[] = [{ type: 'task.submitted', data, content: { contextId, title, message, policy } }];
+  if (webhook) events.push({ type: 'webhook.added', data: {}, content: webhook });
+  if (!route) events.push(status('input-required', question));
+  return events;
+}
+
+function followUp(task: Task, command: Of<'follow-up'>): TaskEvent[] {
+  const { message, policy, route, chosen, question, reopen } = command;
+  const content = { message, policy };
+  const facts = factsOf(command);
+
+  if (isPaused(task.state)) {
+    const data = { ...facts, answer: { route: chosen }, turn: route && { route } };
+    const next = task.turns[0]?.route || chosen ? status('working') : status('input-required', question);
+    return [{ type: 'message.received', data, content }, next];
+  }
+  if (isFinal(task.state) && !(reopen && task.state === 'completed')) {
+    throw new BlotterError(
+      'unsupported-operation',
+      `The task is ${task.state} and takes no more messages. Start a new task in its context, citing it in referenceTaskIds.`,
+    );
+  }
+  const type = isFinal(task.state) ? 'task.submitted' : 'message.received';
+  return [{ type, data: { ...facts, turn: { route } }, content }];
+}
+
+function factsOf({ message, policy }: Of<'submit' | 'follow-up'>): Receipt {
+  const { never, always, patterns, ...rules } = policy ?? {};
+  return { files: message.parts.filter(({ kind }) => kind === 'file').length || undefined, policy: policy && rules };
+}
+
+function work(task: Task | undefined, command: Extract<Command, { ticket: number }>): TaskEvent[] {
+  const lane: Lane = 'lane' in command ? command.lane : command.type === 'report' ? 'run' : 'fetch';
+  const step = task?.steps[lane];
+  if (!task || step?.ticket !== command.ticket) throw new StaleAttempt();
+  const start = task.state === 'submitted' ? [status('working')] : [];
+
+  switch (command.type) {
+    case 'claim':
+      if (step.claimed) throw new StaleAttempt();
+      return [{ type: 'attempt.claimed', data: { lane } }, ...start];
+    case 'release':
+      return step.claimed ? [{ type: 'attempt.released', data: { lane } }] : [];
+    case 'expire': {
+      if (!step.claimed) return [];
+      const expired: TaskEvent = { type: 'attempt.expired', data: { lane } };
+      if (task.expiries + 1 < MAX_ATTEMPTS) return [expired];
+      const cause = notice(
+        task,
+        `The task was given up: its worker stopped or hung ${MAX_ATTEMPTS} times while on it.`,
+      );
+      return [expired, status('failed', cause, { reason: 'attempts-exhausted' })];
+    }
+    case 'store-files': {
+      const { files } = command;
+      const data = { message: task.unfetched[0]!, refused: files.filter(({ problem }) => problem).length };
+      return [{ type: 'files.fetched', data, content: { files } }];
+    }
+    case 'report':
+      return [...start, ...command.outputs.map(outputEvent), ...(command.ending ? [end(task, command.ending)] : [])];
+  }
+}
+
+function outputEvent(output: Output): TaskEvent {
+  switch (output.kind) {
+    case 'progress':
+      return { type: 'progress.reported', data: {}, content: { message: output.message } };
+    case 'artifact':
+      return {
+        type: 'artifact.added',
+        data: output.facts,
+        content: { artifact: output.artifact, tokens: output.tokens },
+      };
+    case 'memory':
+      return { type: 'memory.saved', data: {}, content: { memory: output.memory } };
+  }
+}
+
+function end(task: Task, { state, message, replied }: Ending): TaskEvent {
+  if (state !== 'completed') return status(state, message);
+  const consumed = task.turns[0]!.message;
+  // A follow-up that came in the meantime was acknowledged, so the task is not done yet.
+  if (task.turns.length > 1) return { type: 'message.consumed', data: { consumed }, content: message && { message } };
+  // A bare message cannot carry artifacts, so a task that has some stays a task.
+  return status('completed', message, { consumed, replied: (replied && task.artifactCount === 0) || undefined });
+}
+
+function addWebhook(task: LiveTask, webhook: Webhook | undefined): TaskEvent[] {
+  return webhook ? [...removeWebhook(task, webhook.id), { type: 'webhook.added', data: {}, content: webhook }] : [];
+}
+
+function removeWebhook(task: LiveTask, id: string): TaskEvent[] {
+  const webhook = task.content.webhooks.find((candidate) => candidate.id === id);
+  return webhook ? [{ type: 'webhook.removed', data: { number: webhook.number } }] : [];
+}
+
+function status(state: Exclude<State, 'submitted'>, message?: Message, data: StatusFacts = {}): StatusEvent {
+  return { type: `task.${state}`, data, content: message && { message } };
+}
+
+function notice(task: Task, text: string): Message {
+  return { messageId: `${task.id}-${task.version}`, role: 'agent', parts: [{ kind: 'text', text }] };
+}

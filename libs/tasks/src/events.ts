@@ -1,0 +1,72 @@
+import type { Policy } from '@blotter/policy';
+import type { Artifact, FilePart, Message, Webhook } from './content';
+import type { Lane, Origin, Route, State } from './task';
+
+/** `data` is stored in clear and for good: ids of ours, states and counts. `content` is sealed, and gone after a purge. */
+interface Event<Type extends string, Data, Content = never> {
+  type: Type;
+  data: Data;
+  content?: Content;
+}
+
+/** What a message means for its task. It answers a question, makes a turn of its own, or both. */
+export interface Receipt {
+  /** Only in a task's first event. */
+  origin?: Origin;
+  answer?: { route?: Route };
+  turn?: { route?: Route };
+  files?: number;
+  /** The policy in force, less its terms and patterns. */
+  policy?: Omit<Policy, 'never' | 'always' | 'patterns'>;
+}
+
+export interface Received {
+  message: Message;
+  policy?: Policy;
+  contextId?: string;
+  title?: string;
+}
+
+export interface StatusFacts {
+  /** The last message that a completion consumed. */
+  consumed?: number;
+  replied?: boolean;
+  reason?: 'pause-timeout' | 'erased' | 'attempts-exhausted';
+}
+
+export interface ArtifactFacts {
+  number: number;
+  append?: boolean;
+  /** More chunks follow. */
+  open?: boolean;
+  counts?: Record<string, number>;
+  detector?: string;
+}
+
+export type StatusEvent = Event<`task.${Exclude<State, 'submitted'>}`, StatusFacts, { message: Message }>;
+
+export type TaskEvent =
+  | Event<'task.submitted' | 'message.received', Receipt, Received>
+  | StatusEvent
+  | Event<'progress.reported', object, { message: Message }>
+  | Event<'message.consumed', { consumed: number }, { message: Message }>
+  | Event<'attempt.claimed' | 'attempt.expired' | 'attempt.released', { lane: Lane }>
+  | Event<'files.fetched', { message: number; refused: number }, { files: FilePart[] }>
+  | Event<'artifact.added', ArtifactFacts, { artifact: Artifact; tokens?: Record<string, string> }>
+  | Event<'memory.saved', object, { memory: unknown }>
+  | Event<'webhook.added', object, Webhook>
+  | Event<'webhook.removed', { number: number }>
+  | Event<'content.read' | 'file.downloaded', { blobId?: string }>
+  | Event<'task.purged', { reason: 'expired' | 'erased' }>;
+
+/** A principal's id, or the name of the app that acted on its own. */
+export type Actor = string;
+
+export interface Stamp {
+  stream: string;
+  version: number;
+  at: string;
+  actor: Actor;
+}
+
+export type RecordedEvent = TaskEvent & Stamp;

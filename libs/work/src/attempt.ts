@@ -1,0 +1,43 @@
+import type { Engine } from '@blotter/engine';
+import type { StoredTask } from '@blotter/event-store';
+import type { Actor, Command, Lane, LiveTask } from '@blotter/tasks';
+
+type WithoutTicket<C> = C extends { ticket: number } ? Omit<C, 'ticket'> : never;
+
+/** One try at one step. Its ticket fences it: once the step is canceled or given to another, its commits are refused. */
+export class Attempt {
+  /** The task as the attempt found it. */
+  readonly task: LiveTask;
+  readonly key: Buffer;
+  readonly ticket: number;
+  readonly claimed: boolean;
+  private readonly controller = new AbortController();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly actor: Actor,
+    private latest: StoredTask,
+    readonly lane: Lane,
+  ) {
+    this.task = latest.task as LiveTask;
+    this.key = latest.key!;
+    ({ ticket: this.ticket, claimed: this.claimed } = latest.task.steps[lane]!);
+  }
+
+  /** Aborts when the attempt can no longer succeed. */
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  get version(): number {
+    return this.latest.task.version;
+  }
+
+  async commit(command: WithoutTicket<Command>): Promise<void> {
+    this.latest = await this.engine.execute(this.latest, this.actor, { ...command, ticket: this.ticket });
+  }
+
+  abort(reason: unknown): void {
+    this.controller.abort(reason);
+  }
+}

@@ -1,0 +1,141 @@
+import { Batcher } from '@blotter/async';
+import { logError, Settings } from '@blotter/config';
+import { Dispatcher, type WorkOrder } from '@blotter/engine';
+import type { Queue as QueueName } from '@blotter/tasks';
+import { Injectable } from '@nestjs/common';
+import { Queue, Worker } from 'bullmq';
+import { RedisLink } from './redis-link';
+import { takeTurns } from './turns';
+
+// A job costs more than a short task does, so short tasks that are owed together travel together.
+const SHORT_TASKS_PER_JOB = 32;
+
+interface JobData {
+  taskIds: string[];
+  again?: boolean;
+}
+
+interface Job {
+  id: string;
+  queue: QueueName;
+  organizationId: string;
+  data: JobData;
+}
+
+export interface Consumer {
+  /** Takes no more jobs, and waits for those under way. */
+  close(): Promise<void>;
+}
+
+/** Carries task ids to workers through BullMQ. The database knows what is owed, so a lost job only costs time. */
+@Injectable()
+export class Queues extends Dispatcher {
+  private readonly queues = new Map<QueueName, Queue<JobData>>();
+  private readonly orders = new Batcher<WorkOrder>({ flush: (orders) => this.addAll(orders) });
+
+  constructor(
+    private readonly redis: RedisLink,
+    private readonly settings: Settings,
+  ) {
+    super();
+  }
+
+  dispatch(order: WorkOrder): void {
+    void this.orders.add(order);
+  }
+
+  /** `handle` is told whether the task may have been handed out before. */
+  consume(queue: QueueName, concurrency: number, handle: (taskId: string, again: boolean) => Promise<void>): Consumer {
+    const leaseMs = Math.round(this.settings.leaseSeconds * 1000);
+    const worker = new Worker<JobData>(
+      queue,
+      async ({ data, attemptsStarted }) => {
+        const again = data.again ?? attemptsStarted > 1;
+        // No error reaches BullMQ, which would store its message in clear.
+        const attempt = (taskId: string) =>
+          handle(taskId, again).catch((error) => logError('A step broke off', error, { taskId, queue }));
+        await Promise.all(data.taskIds.map(attempt));
+      },
+      {
+        connection: this.redis.connect(),
+        prefix: this.redis.prefix,
+        concurrency,
+        lockDuration: leaseMs,
+        stalledInterval: leaseMs >> 1,
+        runRetryDelay: 500,
+      },
+    );
+    return worker.on('error', (error) => logError('A queue consumer met an error', error, { queue }));
+  }
+
+  /** The jobs that wait and those under way, and how long the next one has waited. */
+  async measure(name: QueueName): Promise<{ waiting: number; active: number; ageSeconds: number }> {
+    // BullMQ would wait out an outage.
+    await this.redis.client.ping();
+    const queue = this.queue(name);
+    const [counts, [next]] = await Promise.all([
+      queue.getJobCounts('prioritized', 'waiting', 'active'),
+      queue.getPrioritized(0, 0),
+    ]);
+    const { prioritized = 0, waiting = 0, active = 0 } = counts;
+    return { waiting: prioritized + waiting, active, ageSeconds: next ? (Date.now() - next.timestamp) / 1000 : 0 };
+  }
+
+  private async addAll(orders: WorkOrder[]): Promise<void[]> {
+    const jobs = toJobs(orders);
+    const names = new Set(jobs.map(({ queue }) => queue));
+    const adding = [...names].map((name) =>
+      this.add(
+        this.queue(name),
+        jobs.filter(({ queue }) => queue === name),
+      ),
+    );
+    await Promise.all(adding).catch((error) => logError('Work could not be queued, and is left to the sweep', error));
+    return [];
+  }
+
+  private async add(queue: Queue<JobData>, jobs: Job[]): Promise<void> {
+    const turns = await takeTurns(this.redis.client, queue, jobs);
+    const fresh = jobs
+      .map(({ id, data }, index) => ({ name: 'step', data, opts: { jobId: id, priority: turns[index] } }))
+      .filter(({ opts }) => opts.priority);
+    if (fresh.length > 0) await queue.addBulk(fresh);
+  }
+
+  private queue(name: QueueName): Queue<JobData> {
+    let queue = this.queues.get(name);
+    if (!queue) {
+      queue = new Queue<JobData>(name, {
+        connection: this.redis.client,
+        prefix: this.redis.prefix,
+        defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+        streams: { events: { maxLen: 100 } },
+        // A check that failed in an outage would never be repeated, and would leave the queue unusable.
+        skipVersionCheck: true,
+        skipWaitingForReady: true,
+      });
+      this.queues.set(
+        name,
+        queue.on('error', (error) => logError('A queue met an error', error, { queue: name })),
+      );
+    }
+    return queue;
+  }
+}
+
+function toJobs(orders: WorkOrder[]): Job[] {
+  const jobs: Job[] = [];
+  const filling = new Map<string, JobData>();
+  for (const { queue, organizationId, taskId, ticket, again } of orders) {
+    const shares = queue === 'text' && !again;
+    const open = shares ? filling.get(organizationId) : undefined;
+    if (open && open.taskIds.length < SHORT_TASKS_PER_JOB) {
+      open.taskIds.push(taskId);
+      continue;
+    }
+    const data = { taskIds: [taskId], again };
+    jobs.push({ id: `${taskId}-${ticket}`, queue, organizationId, data });
+    if (shares) filling.set(organizationId, data);
+  }
+  return jobs;
+}

@@ -1,0 +1,51 @@
+// Installs what is missing and builds what is stale. It has no dependencies, because it runs before there are any.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+// Prisma's generator needs no schema engine, but downloads one unless it is pointed at some executable.
+const env = { ...process.env, CHECKPOINT_DISABLE: '1', PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
+
+function run(command, ...args) {
+  // Standard output stays clean for `npm pack --json`.
+  const { status } = spawnSync(command, args, { env, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function isInstalled() {
+  const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
+  return Object.keys({ ...packages[''].dependencies, ...packages[''].devDependencies }).every((name) => {
+    const manifest = `node_modules/${name}/package.json`;
+    const wanted = packages[`node_modules/${name}`].version;
+    return existsSync(manifest) && JSON.parse(readFileSync(manifest, 'utf8')).version === wanted;
+  });
+}
+
+function sourceDigest() {
+  const sources = ['apps', 'libs']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => `${folder}/${path}`))
+    .filter((path) => path.endsWith('.ts') && !/\.spec\.ts$|\/generated\//.test(path));
+  const digest = createHash('sha256');
+  for (const path of ['package-lock.json', 'tsconfig.json', 'prisma/schema.prisma', ...sources.sort()]) {
+    digest.update(path).update(readFileSync(path));
+  }
+  return digest.digest('hex');
+}
+
+if (!isInstalled()) {
+  console.error('Installing dependencies...');
+  run('npm', 'ci', '--global=false', '--dry-run=false', '--include=dev', '--ignore-scripts', '--loglevel=error');
+}
+
+const stamp = 'dist/.source-digest';
+const digest = sourceDigest();
+if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
+  console.error('Building...');
+  run('node_modules/.bin/prisma', 'generate', '--no-hints');
+  run('node_modules/.bin/nest', 'build');
+  chmodSync('dist/apps/cli/src/main.js', 0o755);
+  writeFileSync(stamp, digest);
+}
