@@ -12,9 +12,11 @@ export interface FileType {
   convertsTo?: string;
 }
 
+const pdf = async () => (await import('../pdf/read-pdf.js')).readPdf;
 const image = async () => (await import('../image/read-image.js')).readImage;
 const office = async () => (await import('../office/read-office.js')).readOffice;
-const legacy = (format: 'doc' | 'xls' | 'ppt') => async () => (await import('../legacy/read-legacy.js')).readLegacy(format);
+const legacy = (format: 'doc' | 'xls' | 'ppt') => async () =>
+  (await import('../legacy/read-legacy.js')).readLegacy(format);
 const text = async () => (await import('../text/read-text.js')).readText;
 const markdown = async () => (await import('../markdown/read-markdown.js')).readMarkdown;
 const csv = async () => (await import('../csv/read-csv.js')).readCsv;
@@ -31,6 +33,7 @@ function type(format: string, family: string, load: FileType['load'], mediaTypes
 const OPEN_XML = 'application/vnd.openxmlformats-officedocument';
 
 export const FILE_TYPES: readonly FileType[] = [
+  type('pdf', 'pdf', pdf, 'application/pdf application/x-pdf'),
   type('docx', 'word', office, `${OPEN_XML}.wordprocessingml.document`),
   type('dotx', 'word', office, `${OPEN_XML}.wordprocessingml.template`),
   type('docm', 'word', office, 'application/vnd.ms-word.document.macroenabled.12'),

@@ -11,7 +11,10 @@ const HEAD_BYTES = 16_384;
 /** Text formats whose own escapes would hide values from a plain reading. */
 const UNREADABLE_TEXT = /^\s*(?:\{\\rtf|%!PS)|^Content-Transfer-Encoding: *(?:base64|quoted-printable)/im;
 
-export async function identify({ bytes, name = '', mediaType = '' }: DocumentInput, limits: Limits = DEFAULT_LIMITS): Promise<FileType> {
+export async function identify(
+  { bytes, name = '', mediaType = '' }: DocumentInput,
+  limits: Limits = DEFAULT_LIMITS,
+): Promise<FileType> {
   const extension = extname(name.replace(/[\s.]+$/, ''))
     .slice(1)
     .toLowerCase();
@@ -33,7 +36,8 @@ async function typeOfContent(bytes: Buffer, labels: Array<FileType | undefined>,
   const signature = signatureOf(bytes);
   if (signature === 'executable') throw forbidden('its content is an executable');
   let format = signature ?? (await formatOfText(bytes, labels));
-  if (signature === 'zip') format = (await (await import('../office/identify-office.js')).officeFormatOf(bytes, maxParts)) ?? '';
+  if (signature === 'zip')
+    format = (await (await import('../office/identify-office.js')).officeFormatOf(bytes, maxParts)) ?? '';
   if (signature === 'compound') format = legacyFormatOf(bytes, labels.find(Boolean)?.format) ?? '';
   const type = fileType(format);
   if (!type) throw unsupported('it is an archive or a binary file of another kind');

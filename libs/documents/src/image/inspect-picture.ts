@@ -23,7 +23,12 @@ export function pictureKey(bytes: Uint8Array): string {
 }
 
 /** Reads a picture by OCR and offers its text. Pictures with one key are read once. */
-export async function inspectPicture(job: Job, key: string, place: Place, load: () => Promise<Raster> | Raster): Promise<InspectedPicture> {
+export async function inspectPicture(
+  job: Job,
+  key: string,
+  place: Place,
+  load: () => Promise<Raster> | Raster,
+): Promise<InspectedPicture> {
   const earlier = job.cache.get(key) as Sighting | undefined;
   let words = earlier?.words ?? [];
   if (!earlier || earlier.painted) words = words.concat(await readWords(await load(), words));
@@ -41,7 +46,9 @@ export async function inspectPicture(job: Job, key: string, place: Place, load: 
       text,
       edit(edits) {
         for (const edit of edits) {
-          const touched = spans.filter(({ start, end }) => start < edit.end && edit.start < end).map(({ word }) => word);
+          const touched = spans
+            .filter(({ start, end }) => start < edit.end && edit.start < end)
+            .map(({ word }) => word);
           for (const word of touched) covered.add(word);
           boxes.push(...lineBoxes(touched));
         }
@@ -53,7 +60,10 @@ export async function inspectPicture(job: Job, key: string, place: Place, load: 
   return {
     boxes,
     written(key) {
-      job.cache.set(key, { words: words.filter((word) => !covered.has(word)), painted: covered.size > 0 } satisfies Sighting);
+      job.cache.set(key, {
+        words: words.filter((word) => !covered.has(word)),
+        painted: covered.size > 0,
+      } satisfies Sighting);
     },
   };
 }

@@ -21,7 +21,12 @@ export interface Box {
 
 export function union(a: Box, b: Box): Box {
   const { min, max } = Math;
-  return { left: min(a.left, b.left), top: min(a.top, b.top), right: max(a.right, b.right), bottom: max(a.bottom, b.bottom) };
+  return {
+    left: min(a.left, b.left),
+    top: min(a.top, b.top),
+    right: max(a.right, b.right),
+    bottom: max(a.bottom, b.bottom),
+  };
 }
 
 export function grown({ left, top, right, bottom }: Box, margin: number): Box {
@@ -52,7 +57,8 @@ export function fill(raster: Raster, box: Box, shade = 0): void {
   const { data, width, channels } = raster;
   const { left, top, right, bottom } = clamped(box, raster);
   const pixel = Buffer.alloc(channels, shade).fill(255, channels % 2 === 0 ? channels - 1 : channels);
-  for (let y = top; y < bottom && left < right; y++) data.fill(pixel, (y * width + left) * channels, (y * width + right) * channels);
+  for (let y = top; y < bottom && left < right; y++)
+    data.fill(pixel, (y * width + left) * channels, (y * width + right) * channels);
 }
 
 export function toSharp({ data, width, height, channels }: Raster, pageHeight?: number): Sharp {

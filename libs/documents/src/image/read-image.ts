@@ -50,7 +50,8 @@ class ImageFile {
       if (width * height * (pages / headers.length) > limits.pixels) throw tooLarge('pixels', limits.pixels);
     }
     if (!job.readingBack && (exif ?? xmp ?? iptc ?? comments)) job.removed('picture metadata');
-    if (format === 'png' && bytes.subarray(0, bytes.indexOf('IDAT')).includes('acTL')) job.removed('PNG animation frames');
+    if (format === 'png' && bytes.subarray(0, bytes.indexOf('IDAT')).includes('acTL'))
+      job.removed('PNG animation frames');
     return new ImageFile(bytes, job, headers);
   }
 
@@ -62,7 +63,11 @@ class ImageFile {
     if (this.headers[0].format === 'tiff') return this.decode(this.headers[index]!, { page: index });
     const frames = (this.frames ??= await this.decode(this.headers[0], { animated: this.pages > 1 }));
     const size = frames.data.length / this.pages;
-    return { ...frames, height: frames.height / this.pages, data: frames.data.subarray(index * size, (index + 1) * size) };
+    return {
+      ...frames,
+      height: frames.height / this.pages,
+      data: frames.data.subarray(index * size, (index + 1) * size),
+    };
   }
 
   release(): void {
@@ -83,9 +88,11 @@ class ImageFile {
     const image = toSharp(this.frames, this.pages > 1 ? this.frames.height / this.pages : undefined);
     this.release();
     if (density) image.withDensity(density);
-    if (format === 'jpeg') image.jpeg({ quality: QUALITY, chromaSubsampling: chromaSubsampling === '4:4:4' ? '4:4:4' : '4:2:0' });
+    if (format === 'jpeg')
+      image.jpeg({ quality: QUALITY, chromaSubsampling: chromaSubsampling === '4:4:4' ? '4:4:4' : '4:2:0' });
     else if (format === 'gif') image.gif({ delay, loop, dither: 0, effort: 1, keepDuplicateFrames: true });
-    else if (format === 'webp') image.webp({ delay, loop, quality: QUALITY, effort: 1, lossless: this.bytes.subarray(0, 1024).includes('VP8L') });
+    else if (format === 'webp')
+      image.webp({ delay, loop, quality: QUALITY, effort: 1, lossless: this.bytes.subarray(0, 1024).includes('VP8L') });
     else image.png();
     return image.toBuffer();
   }

@@ -53,7 +53,8 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
         if (line.confidence < PLAUSIBLE && !/\d{4}|\w@\w/.test(line.text)) continue;
         for (const [index, { text, bbox, confidence }] of line.words.entries()) {
           const box = unturned({ left: bbox.x0, top: bbox.y0, right: bbox.x1, bottom: bbox.y1 }, area, turn);
-          const separator = index > 0 ? spaceBefore(line, index) : line === block[0] && layout === 'page' ? '\n\n' : '\n';
+          const separator =
+            index > 0 ? spaceBefore(line, index) : line === block[0] && layout === 'page' ? '\n\n' : '\n';
           words.push({ text, box: scaled(box, 1 / scale), separator });
           if (isSure && confidence >= PLAUSIBLE) erase(page, box);
         }
@@ -68,7 +69,8 @@ function spaceBefore({ words }: Line, index: number): string {
   const before = words[index - 1]!.text;
   const after = words[index]!.text;
   const nearAt = words.slice(Math.max(0, index - 2), index + 2).some(({ text }) => text.includes('@'));
-  const isBroken = before.endsWith('@') || /^(?:@|\.\w)/.test(after) || (/\w[._]$/.test(before) && /^[a-z\d]/.test(after));
+  const isBroken =
+    before.endsWith('@') || /^(?:@|\.\w)/.test(after) || (/\w[._]$/.test(before) && /^[a-z\d]/.test(after));
   return nearAt && isBroken ? '' : ' ';
 }
 
@@ -132,7 +134,12 @@ function unturned({ left, top, right, bottom }: Box, area: Box, turn: Turn): Box
     case 90:
       return { left: area.left + top, top: area.bottom - right, right: area.left + bottom, bottom: area.bottom - left };
     case 180:
-      return { left: area.right - right, top: area.bottom - bottom, right: area.right - left, bottom: area.bottom - top };
+      return {
+        left: area.right - right,
+        top: area.bottom - bottom,
+        right: area.right - left,
+        bottom: area.bottom - top,
+      };
     case 270:
       return { left: area.right - bottom, top: area.top + left, right: area.right - top, bottom: area.top + right };
   }

@@ -12,8 +12,13 @@ export function legacyFormatOf(bytes: Buffer, claimed?: string): string | undefi
     return at >= 0;
   };
   if (hasStream('EncryptedPackage')) {
-    throw new DocumentError('unsupported', 'The Office file is encrypted. Save a copy without a password and send that.');
+    throw new DocumentError(
+      'unsupported',
+      'The Office file is encrypted. Save a copy without a password and send that.',
+    );
   }
-  const formats = Object.entries(MAIN_STREAMS).filter(([, streams]) => streams.some(hasStream)).map(([format]) => format);
+  const formats = Object.entries(MAIN_STREAMS)
+    .filter(([, streams]) => streams.some(hasStream))
+    .map(([format]) => format);
   return formats.find((format) => format === claimed) ?? formats[0];
 }

@@ -35,14 +35,26 @@ async function convert(bytes: Buffer, format: keyof typeof FILTERS): Promise<Buf
     await mkdir(join(folder, 'user'));
     await writeFile(join(folder, 'user', 'registrymodifications.xcu'), SETTINGS);
     await writeFile(join(folder, `file.${format}`), bytes);
-    const options = [`-env:UserInstallation=${pathToFileURL(folder).href}`, '--headless', `--infilter=${FILTERS[format]}`];
+    const options = [
+      `-env:UserInstallation=${pathToFileURL(folder).href}`,
+      '--headless',
+      `--infilter=${FILTERS[format]}`,
+    ];
     const env = { ...process.env, TMPDIR: folder };
-    await promisify(execFile)('soffice', [...options, '--convert-to', `${format}x`, `file.${format}`], { cwd: folder, env, timeout: TIMEOUT_MS });
+    await promisify(execFile)('soffice', [...options, '--convert-to', `${format}x`, `file.${format}`], {
+      cwd: folder,
+      env,
+      timeout: TIMEOUT_MS,
+    });
     return await readFile(join(folder, `file.${format}x`));
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
-    if (code !== 'ENOENT' || !syscall?.startsWith('spawn')) throw corrupt(`.${format} file`, 'LibreOffice cannot open it, perhaps for want of a password');
-    throw new DocumentError('unsupported', `A .${format} file needs LibreOffice, which is not installed. Save it as .${format}x and send that.`);
+    if (code !== 'ENOENT' || !syscall?.startsWith('spawn'))
+      throw corrupt(`.${format} file`, 'LibreOffice cannot open it, perhaps for want of a password');
+    throw new DocumentError(
+      'unsupported',
+      `A .${format} file needs LibreOffice, which is not installed. Save it as .${format}x and send that.`,
+    );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

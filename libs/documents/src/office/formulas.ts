@@ -27,7 +27,9 @@ export function inspectFormula(formula: EditableText, job: Job, names: Names, ab
     const { strings, quotedSheets, column, word, sheetMark } = groups!;
     const part = (start: number, length: number) => slice(formula, index + start, index + start + length);
     if (strings) {
-      const pieces = [...token.matchAll(STRING)].map((match) => doubling(part(match.index + 1, match[0].length - 2), '"'));
+      const pieces = [...token.matchAll(STRING)].map((match) =>
+        doubling(part(match.index + 1, match[0].length - 2), '"'),
+      );
       job.inspect(withoutEncodedWords(joined(pieces), job, about), about);
     } else if (quotedSheets ?? sheetMark) {
       const start = quotedSheets ? 1 : 0;
@@ -40,7 +42,10 @@ export function inspectFormula(formula: EditableText, job: Job, names: Names, ab
       const name = unescaped(escaped, /'./g, (escape) => escape.slice(1));
       if (names.has('column', name.text)) names.use('column', name);
     } else if (word && /^\d{7,}$/.test(word)) {
-      job.inspect(encoded(part(0, word.length), (text) => `"${text.replaceAll('"', '""')}"`), { ...about, searchOnly: true });
+      job.inspect(
+        encoded(part(0, word.length), (text) => `"${text.replaceAll('"', '""')}"`),
+        { ...about, searchOnly: true },
+      );
     } else if (word && formula.text[index + word.length] !== '(' && names.has('range', word)) {
       names.use('range', part(0, word.length));
     }
@@ -57,5 +62,8 @@ export function inspectFieldCode(code: EditableText, job: Job, names: Names, abo
   const skipped = (bookmark ?? /^\s*[A-Z]{2,}\s/.exec(code.text))?.[0].length ?? 0;
   const rest = encoded(slice(code, skipped, code.text.length), (text) => text.replace(/["\\]/g, ''));
   const text = rest.text.replace(/\\\* *\w+/g, (format) => ' '.repeat(format.length));
-  job.inspect(withoutEncodedWords({ ...rest, text }, job, about), { ...about, searchOnly: LAYOUT_FIELD.test(code.text) });
+  job.inspect(withoutEncodedWords({ ...rest, text }, job, about), {
+    ...about,
+    searchOnly: LAYOUT_FIELD.test(code.text),
+  });
 }

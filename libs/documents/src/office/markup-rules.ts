@@ -26,11 +26,15 @@ export const REMOVED_ELEMENTS = new Map([
   ['sheetDataSet', 'cached copies of linked workbooks'],
   ['rPh', 'phonetic readings'],
   ['signatureline', 'digital signatures'],
-  ...[...set('pivotSource slicer timeslicer')].map((name) => [name, 'pivot caches and slicers (pivot tables stay as plain cells)'] as const),
+  ...[...set('pivotSource slicer timeslicer')].map(
+    (name) => [name, 'pivot caches and slicers (pivot tables stay as plain cells)'] as const,
+  ),
   ...[...set('binData fldData ink')].map((name) => [name, 'parts that cannot be inspected'] as const),
 ]);
 
-export const REMOVED_ATTRIBUTES = set('gfxdata equationxml fullDate securityDescriptor tableType queryTableFieldId connectionId');
+export const REMOVED_ATTRIBUTES = set(
+  'gfxdata equationxml fullDate securityDescriptor tableType queryTableFieldId connectionId',
+);
 
 /** For an element that cannot stand alone or leave its parent empty: the ancestor that goes with it. */
 const REMOVED_WITH = new Map(
@@ -74,11 +78,15 @@ export function isAuthorAttribute(element: string, attribute: string): boolean {
 }
 
 /** Elements outside paragraphs whose text people write. */
-export const TEXT_ELEMENTS = set('title subject description keywords category contentStatus identifier text t v pt div font');
+export const TEXT_ELEMENTS = set(
+  'title subject description keywords category contentStatus identifier text t v pt div font',
+);
 
 const TEXT_ATTRIBUTES = set(`descr alt title tooltip tip display displayText string prompt promptTitle error errorTitle
   comment totalsRowLabel altText altTextSummary lastValue text href`);
-const TEXT_VALUES = set('alias tag default listEntry helpText statusText tblCaption tblDescription attr filter customFilter');
+const TEXT_VALUES = set(
+  'alias tag default listEntry helpText statusText tblCaption tblDescription attr filter customFilter',
+);
 
 export function isTextAttribute(element: string, attribute: string): boolean {
   if (attribute === 'val' || attribute === 'value') return TEXT_VALUES.has(element) || element === 'listItem';
@@ -86,6 +94,9 @@ export function isTextAttribute(element: string, attribute: string): boolean {
 }
 
 /** Geometry, ranges, fonts and ids: never text, and harmful to change. */
-export const MACHINE_ATTRIBUTES = set(`uri Ignorable Requires namespaceUri schemaLocation typeface panose ascii hAnsi cs eastAsia
+export const MACHINE_ATTRIBUTES =
+  set(`uri Ignorable Requires namespaceUri schemaLocation typeface panose ascii hAnsi cs eastAsia
   style fmla path eqn adj points coords wrapcoords connectlocs textboxrect ref sqref spans styleId`);
-export const MACHINE_ELEMENTS = set('font rFont rFonts altName name sig lsdException rStyle pStyle tblStyle basedOn link next');
+export const MACHINE_ELEMENTS = set(
+  'font rFont rFonts altName name sig lsdException rStyle pStyle tblStyle basedOn link next',
+);

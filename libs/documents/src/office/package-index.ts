@@ -29,7 +29,8 @@ async function readIndex(zip: ZipArchive, name: string): Promise<Array<Record<st
   const parser = new XmlParser(
     new Splices(),
     {
-      open: ({ attributes }) => records.push(Object.fromEntries(attributes.map(({ name, value }) => [name, value.text]))),
+      open: ({ attributes }) =>
+        records.push(Object.fromEntries(attributes.map(({ name, value }) => [name, value.text]))),
       text: ignore,
       close: ignore,
       aside: ignore,
@@ -59,7 +60,8 @@ export async function readRelationships(zip: ZipArchive, partName: string): Prom
 export async function readContentTypes(zip: ZipArchive): Promise<(partName: string) => string> {
   const records = await readIndex(zip, CONTENT_TYPES);
   const types = new Map(records.map((r) => [(r.PartName ?? `.${r.Extension}`).toLowerCase(), r.ContentType]));
-  return (name) => types.get(`/${name.toLowerCase()}`) ?? types.get(posix.extname(name).toLowerCase()) ?? 'application/xml';
+  return (name) =>
+    types.get(`/${name.toLowerCase()}`) ?? types.get(posix.extname(name).toLowerCase()) ?? 'application/xml';
 }
 
 function indexPart(root: string, namespace: string, elements: Array<[string, Record<string, string>]>): Buffer {

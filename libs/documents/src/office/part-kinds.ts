@@ -26,7 +26,9 @@ export const XML_PARTS = new Set([
 export const EMBEDDED_PARTS = new Set(words('image package aFChunk'));
 
 /** Addresses outside the file that are kept, redacted. */
-export const LINKS = new Set(words('hyperlink image oleObject externalLinkPath xlPathMissing xlLibrary xlStartup xlAlternateStartup'));
+export const LINKS = new Set(
+  words('hyperlink image oleObject externalLinkPath xlPathMissing xlLibrary xlStartup xlAlternateStartup'),
+);
 
 const REMOVED: ReadonlyArray<[RegExp, string]> = [
   [/properties|customXml|customProperty|classification|^tags$/i, 'custom properties and data'],
@@ -47,13 +49,15 @@ export function describeRemoved(kind: string): string {
   return REMOVED.find(([pattern]) => pattern.test(kind))?.[1] ?? 'parts that cannot be inspected';
 }
 
-const FOLDER = /^(?:word|xl|ppt|docProps|glossary|theme|charts|diagrams|drawings|worksheets|chartsheets|dialogsheets|tables|media|embeddings|comments|persons|threadedComments|externalLinks|ctrlProps|richData|slides|slideLayouts|slideMasters|notesSlides|notesMasters|handoutMasters)$/;
+const FOLDER =
+  /^(?:word|xl|ppt|docProps|glossary|theme|charts|diagrams|drawings|worksheets|chartsheets|dialogsheets|tables|media|embeddings|comments|persons|threadedComments|externalLinks|ctrlProps|richData|slides|slideLayouts|slideMasters|notesSlides|notesMasters|handoutMasters)$/;
 const STEM = /^(?:core|document|workbook|presentation|sheet|data|layout|quickStyle|colors|style|metadata|comment)$/;
 
 /** A part's name may be a person's. Any but the name that Office would give it is replaced. */
 export function neutralName(name: string, kind: string, serial: number): string {
   const folders = name.split('/');
   const [, stem = '', extension = ''] = /^(.*?)\d{0,4}(\.\w{1,5})?$/s.exec(folders.pop()!)!;
-  const isUsual = (STEM.test(stem) || stem.toLowerCase() === kind.toLowerCase()) && folders.every((f) => FOLDER.test(f));
+  const isUsual =
+    (STEM.test(stem) || stem.toLowerCase() === kind.toLowerCase()) && folders.every((f) => FOLDER.test(f));
   return isUsual ? name : [...folders.filter((f) => FOLDER.test(f)), `${kind}_${serial}${extension}`].join('/');
 }

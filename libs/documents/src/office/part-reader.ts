@@ -71,7 +71,10 @@ export class PartReader implements XmlHandler, TextSink {
       inspectFormula(content, this.job, this.names, this.about);
     } else if (/^[-\d.E]+$/i.test(content.text) && rules.TEXT_ELEMENTS.has(local)) {
       // A chart's copy of a number must stay a number.
-      this.job.inspect(encoded(content, () => '0'), { ...this.about, searchOnly: true });
+      this.job.inspect(
+        encoded(content, () => '0'),
+        { ...this.about, searchOnly: true },
+      );
     } else if (local !== 'formatCode' && (rules.TEXT_ELEMENTS.has(local) || MAY_BE_TEXT.test(content.text))) {
       this.inspect(content, this.about);
     }
@@ -102,7 +105,9 @@ export class PartReader implements XmlHandler, TextSink {
   finish(isGone: (id: string) => boolean): void {
     const orphans = this.referrers.filter(({ id }) => isGone(id)).map(({ range }) => range);
     // An animation of a shape or a film that is no longer there makes PowerPoint ask for a repair.
-    const lostShape = orphans.some((range) => /^(?:graphicFrame|\w+File|controls|AlternateContent)$/.test((range as XmlElement).local));
+    const lostShape = orphans.some((range) =>
+      /^(?:graphicFrame|\w+File|controls|AlternateContent)$/.test((range as XmlElement).local),
+    );
     if (this.animations && lostShape) orphans.push(this.animations);
     for (const { start, end } of [...this.removals, ...orphans]) this.splices.replace(start, end, '');
   }
@@ -124,7 +129,8 @@ export class PartReader implements XmlHandler, TextSink {
     } else if (rules.isTextAttribute(element.local, local)) {
       this.inspect(value, this.about);
     } else if (MAY_BE_TEXT.test(value.text) && !isMachinery(name, element)) {
-      const isStock = local === 'name' && (DEFAULT_SHAPE_NAME.test(value.text) || /Layout|Master/.test(this.context.kind));
+      const isStock =
+        local === 'name' && (DEFAULT_SHAPE_NAME.test(value.text) || /Layout|Master/.test(this.context.kind));
       this.inspect(value, { ...this.about, searchOnly: isStock || this.about.searchOnly });
     }
   }

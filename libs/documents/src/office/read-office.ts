@@ -8,14 +8,25 @@ import type { Format, Job } from '../format.js';
 import { signatureOf } from '../identify/signatures.js';
 import { XmlParser } from '../xml/xml-parser.js';
 import { Names } from './names.js';
-import { CONTENT_TYPES, readContentTypes, readRelationships, type Relationship, relationshipsName, writeContentTypes, writeRelationships } from './package-index.js';
+import {
+  CONTENT_TYPES,
+  readContentTypes,
+  readRelationships,
+  type Relationship,
+  relationshipsName,
+  writeContentTypes,
+  writeRelationships,
+} from './package-index.js';
 import { DECLARING_PARTS, describeRemoved, EMBEDDED_PARTS, LINKS, neutralName, XML_PARTS } from './part-kinds.js';
 import { inspectText, PartReader } from './part-reader.js';
 import { SheetReader, Workbook } from './sheet-reader.js';
 import { writeZip, ZipArchive, type ZipContent } from './zip.js';
 
 /** One grey pixel, to stand where a picture could not be inspected. */
-const PLACEHOLDER = Buffer.from('iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGO4CwAA3wDeKXlwtgAAAABJRU5ErkJggg==', 'base64');
+const PLACEHOLDER = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGO4CwAA3wDeKXlwtgAAAABJRU5ErkJggg==',
+  'base64',
+);
 
 interface Part {
   /** Its name in the file that is read, and in the one that is written. */
@@ -59,7 +70,8 @@ export const readOffice: Format = async (bytes, job) => {
     job.progress(index + 1, xmlParts.length);
   }
   for (const string of workbook?.unusedStrings() ?? []) inspectText(job, string, { place: { part: 'unused strings' } });
-  for (const part of parts.filter(({ via }) => EMBEDDED_PARTS.has(via.kind))) embed(part, await zip.read(part.source), job);
+  for (const part of parts.filter(({ via }) => EMBEDDED_PARTS.has(via.kind)))
+    embed(part, await zip.read(part.source), job);
 
   return () => {
     names.rename();
@@ -93,7 +105,13 @@ async function findParts(zip: ZipArchive, job: Job): Promise<[Part, ...Part[]]> 
       if (!parts.has(target.toLowerCase())) {
         job.unpacked(zip.sizeOf(target));
         const name = neutralName(target, kind, parts.size);
-        parts.set(target.toLowerCase(), { source: target, name, contentType: contentTypeOf(target), via: link, links: [] });
+        parts.set(target.toLowerCase(), {
+          source: target,
+          name,
+          contentType: contentTypeOf(target),
+          via: link,
+          links: [],
+        });
       }
       link.part = parts.get(target.toLowerCase());
     }
@@ -119,20 +137,28 @@ function embed(part: Part, bytes: Buffer, job: Job): void {
   // The part's content type is what Office goes by. A picture that is not binary is SVG, and cannot be inspected.
   const isPicture = part.via.kind === 'image';
   const input = isPicture || signatureOf(bytes) ? { bytes } : { bytes, mediaType: part.contentType };
-  job.embed(isPicture && !signatureOf(bytes) ? { bytes, mediaType: 'image/png' } : input, { part: part.name }, (redacted) => {
-    part.bytes = redacted;
-    // An SVG only doubles a PNG, which stays.
-    if (redacted || !isPicture || part.contentType.includes('svg')) return;
-    Object.assign(part, { bytes: PLACEHOLDER, contentType: 'image/png', name: `${part.name.replace('.', '_')}.png` });
-  });
+  job.embed(
+    isPicture && !signatureOf(bytes) ? { bytes, mediaType: 'image/png' } : input,
+    { part: part.name },
+    (redacted) => {
+      part.bytes = redacted;
+      // An SVG only doubles a PNG, which stays.
+      if (redacted || !isPicture || part.contentType.includes('svg')) return;
+      Object.assign(part, { bytes: PLACEHOLDER, contentType: 'image/png', name: `${part.name.replace('.', '_')}.png` });
+    },
+  );
 }
 
 /** A part's text in chunks, since a sheet can unpack to more than fits in memory. */
 async function* textOf(zip: ZipArchive, { source }: Part): AsyncGenerator<{ text: string; encoding: string }> {
   if (posix.extname(source) === '.vml') {
     // Excel writes its VML as HTML rather than as XML.
-    const text = (await zip.read(source)).toString().replaceAll('<br>', '<br/>').replace(/<!\[(?:end)?if[^\]]*\]>/g, '');
-    return yield { text, encoding: 'utf8' };
+    const text = (await zip.read(source))
+      .toString()
+      .replaceAll('<br>', '<br/>')
+      .replace(/<!\[(?:end)?if[^\]]*\]>/g, '');
+    yield { text, encoding: 'utf8' };
+    return;
   }
   let encoding: string | undefined;
   let decoder: TextDecoder | undefined;

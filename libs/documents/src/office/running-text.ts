@@ -93,7 +93,8 @@ export class RunningText {
   private add(stream: Stream, piece: EditableText): void {
     const paragraph = this.paragraphs.at(-1);
     // Separate deletions are separate words.
-    if (stream === 'shown' && paragraph?.deleted.length && paragraph.deleted.at(-1) !== GAP) paragraph.deleted.push(GAP);
+    if (stream === 'shown' && paragraph?.deleted.length && paragraph.deleted.at(-1) !== GAP)
+      paragraph.deleted.push(GAP);
     paragraph?.[stream].push(piece);
   }
 

@@ -100,7 +100,8 @@ export class SheetReader extends PartReader {
     } else if (local === 'f' && this.cell) this.cell.hasFormula = true;
     else if (local === 'sheet') this.workbook.sheetNames.set(value('id') ?? '', value('name') ?? '');
     else if (local === 'workbookPr') this.workbook.date1904 ||= /^(?:1|true)$/.test(value('date1904') ?? '');
-    else if (local === 'xf' && parent?.local === 'cellXfs') this.workbook.cellFormats.push(Number(value('numFmtId') ?? 0));
+    else if (local === 'xf' && parent?.local === 'cellXfs')
+      this.workbook.cellFormats.push(Number(value('numFmtId') ?? 0));
     else if (local === 'numFmt' && parent?.local === 'numFmts') {
       this.workbook.numberFormats.set(Number(value('numFmtId')), value('formatCode') ?? 'General');
     }
@@ -150,7 +151,9 @@ export class SheetReader extends PartReader {
 
   /** Only what is in quotes is text. */
   private inspectFormatCode(code: EditableText): void {
-    const text = code.text.replace(/"([^"]*)"|[^"]/g, (match, literal?: string) => (literal ? ` ${literal} ` : ' '.repeat(match.length)));
+    const text = code.text.replace(/"([^"]*)"|[^"]/g, (match, literal?: string) =>
+      literal ? ` ${literal} ` : ' '.repeat(match.length),
+    );
     this.job.inspect({ text, edit: (edits) => code.edit(edits) }, { place: this.about.place });
   }
 
@@ -173,7 +176,11 @@ export class SheetReader extends PartReader {
     if (oldType) this.splices.replace(oldType.start, oldType.end, type);
     else this.splices.replace(element.start, element.start + 1 + element.name.length, `<${element.name} ${type}`);
     const tag = (name: string, content: string) => `<${prefix}${name}>${content}</${prefix}${name}>`;
-    this.splices.replace(value.start, value.end, hasFormula ? tag('v', escapeUTF8(text)) : tag('is', tag('t', escapeUTF8(text))));
+    this.splices.replace(
+      value.start,
+      value.end,
+      hasFormula ? tag('v', escapeUTF8(text)) : tag('is', tag('t', escapeUTF8(text))),
+    );
   }
 
   /** A table's header cell must read the same as the name of its column. */

@@ -3,7 +3,12 @@ import { corrupt, DocumentError, tooLarge } from '../document-error.js';
 
 const OPTIONS = { useWebWorkers: false, checkSignature: true };
 /** Entries carry no time, and none of the extensions that older Office programs cannot read. */
-const PLAIN_ENTRIES = { zip64: false, extendedTimestamp: false, lastModDate: new Date(1980, 0, 1), useWebWorkers: false };
+const PLAIN_ENTRIES = {
+  zip64: false,
+  extendedTimestamp: false,
+  lastModDate: new Date(1980, 0, 1),
+  useWebWorkers: false,
+};
 
 export class ZipArchive {
   private constructor(private readonly entries: ReadonlyMap<string, FileEntry>) {}
@@ -49,7 +54,8 @@ export class ZipArchive {
     let size = 0;
     try {
       for await (const chunk of readable) {
-        if ((size += chunk.length) > entry.uncompressedSize) throw corrupt('Office file', 'a part is larger than declared');
+        if ((size += chunk.length) > entry.uncompressedSize)
+          throw corrupt('Office file', 'a part is larger than declared');
         yield chunk;
       }
     } catch (error) {

@@ -1,0 +1,126 @@
+import type { PDFDict } from '@cantoo/pdf-lib';
+import { PDFRawStream } from '@cantoo/pdf-lib';
+import { type Edit, unescaped } from '../core/editable-text.js';
+import type { Job, Place } from '../format.js';
+import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
+import { grown } from '../image/raster.js';
+import { flattenAnnotations } from './annotations.js';
+import { blotPage } from './blot-page.js';
+import type { Canvas, Canvases } from './canvas.js';
+import type { Erasures } from './erasures.js';
+import { type Box, centreOf, contains, type Matrix, transformed } from './geometry.js';
+import type { Links } from './links.js';
+import { dictAt, get, itemsOf, keepOnly, name, streamText } from './objects.js';
+import { type Blot, blotsFor, readPageText } from './page-text.js';
+import type { PdfImages } from './pdf-images.js';
+import type { PdfiumDocument } from './pdfium.js';
+import { renderingSize } from './rasterize.js';
+import type { ScratchPages } from './scratch-pages.js';
+import { PAGE_KEYS } from './structure.js';
+import { surveyPage } from './survey.js';
+
+/** What the pages of one document share. */
+export interface PageContext {
+  job: Job;
+  canvases: Canvases;
+  images: PdfImages;
+  links: Links;
+  scratch: ScratchPages;
+}
+
+/** A rendering that was read by OCR. */
+interface Look {
+  picture: InspectedPicture;
+  toPage: Matrix;
+}
+
+export class PdfPage {
+  readonly blots: Blot[] = [];
+  /** Whether its fonts say what they show. If not, its text is of no use to anyone, and may be a cipher of a value. */
+  hasSoundText = true;
+  private readonly place: Place;
+  private readonly canvas: Canvas;
+  private readonly marks: Box[];
+  private readonly needsLook: boolean;
+  private readonly opaque: boolean;
+  private readonly outlinesPage?: number;
+  private edits: readonly Edit[] = [];
+  private outlines?: Look;
+  private rendering?: Look;
+
+  /** Rewrites the page with only what it draws. */
+  constructor(
+    readonly dict: PDFDict,
+    readonly index: number,
+    private readonly context: PageContext,
+  ) {
+    const { job, canvases, images, links, scratch } = context;
+    this.place = { page: index + 1 };
+    const resources = dictAt(dict, 'Resources')?.clone() ?? dict.context.obj({});
+    const { overlay, marks } = flattenAnnotations(dict, resources, links, job, this.place);
+    const streams = itemsOf(get(dict, 'Contents')).filter((stream) => stream instanceof PDFRawStream);
+    this.marks = marks;
+    this.canvas = canvases.addPage(streams.map(streamText).join('\n'), overlay, resources);
+    keepOnly(dict, PAGE_KEYS);
+    dict.set(name('Type'), name('Page'));
+    dict.set(name('Contents'), this.canvas.ref);
+    dict.set(name('Resources'), this.canvas.resources);
+
+    const { outlines, needsLook, opaque } = surveyPage(this.canvas, canvases);
+    this.needsLook = needsLook;
+    this.opaque = opaque;
+    if (outlines) this.outlinesPage = scratch.add(grown(outlines.area, 12), outlines.content);
+    for (const canvas of this.canvas.family()) {
+      for (const image of canvas.images) images.add(image);
+      canvas.release();
+    }
+  }
+
+  async inspect(document: PdfiumDocument): Promise<void> {
+    const { job, images } = this.context;
+    const { text, garbled } = document.page(this.index, readPageText);
+    const content = { text, edit: (edits: readonly Edit[]) => void (this.edits = edits) };
+    job.inspect(
+      unescaped(content, /\xad/g, () => ''),
+      { place: this.place },
+    );
+    const family = [...this.canvas.family()];
+    this.hasSoundText = !garbled;
+    for (const image of family.flatMap(({ images }) => [...images])) await images.inspect(image, document, this.place);
+    if (this.outlinesPage !== undefined) this.outlines = await this.look(document, this.outlinesPage, 300);
+    // Where a look found anything, the page is a picture by now, and is read back as one.
+    if ((this.needsLook || garbled) && !job.readingBack) this.rendering = await this.look(document, this.index);
+  }
+
+  /** Blots out what was found. Returns whether the page must become a picture as well. */
+  redact(document: PdfiumDocument, erasures: Erasures): boolean {
+    const { job, canvases, images } = this.context;
+    const read =
+      this.edits.length > 0
+        ? document.page(this.index, (page) => this.edits.flatMap((edit) => blotsFor(page, edit)))
+        : [];
+    const seen = boxesOf(this.rendering).filter((box) => !read.some((blot) => contains(blot.box, centreOf(box))));
+    const boxes = [...this.marks, ...boxesOf(this.outlines), ...seen];
+    this.blots.push(...boxes.map((box): Blot => ({ box, origins: [], direction: [1, 0], label: '' })), ...read);
+
+    const isErased = this.blots.length === 0 || blotPage(this.canvas, this.blots, canvases, erasures, images);
+    for (const canvas of this.canvas.family()) canvas.release();
+    const isAsked = job.rasterize === 'all' || (job.rasterize === 'edited' && this.blots.length > 0);
+    return isAsked || this.opaque || !isErased || seen.length > 0;
+  }
+
+  private async look(document: PdfiumDocument, index: number, dpi?: number): Promise<Look> {
+    const { raster, toPage } = document.page(index, (page) => {
+      const size = renderingSize(page, dpi);
+      return { raster: page.render(...size, 1), toPage: page.pixelsToPage(...size) };
+    });
+    return {
+      picture: await inspectPicture(this.context.job, pictureKey(raster.data), this.place, () => raster),
+      toPage,
+    };
+  }
+}
+
+function boxesOf(look?: Look): Box[] {
+  return look?.picture.boxes.map((box) => transformed(box, look.toPage)) ?? [];
+}
