@@ -5,7 +5,7 @@ import { connect, cpuMs, drive, round, sentence, v1Send, withDescendants } from 
 const SECONDS = Number(process.env.BENCH_SECONDS ?? 10);
 
 export async function run() {
-  const installation = await Installation.withServers({ MAX_REQUESTS_PER_SECOND: 1_000_000 });
+  const installation = new Installation({ MAX_REQUESTS_PER_SECOND: 1_000_000 });
   try {
     const blotter = await installation.start();
     const peer = await startPeer(installation);

@@ -29,7 +29,9 @@ export function scanningSkills(redactors: Redactors, placement: Placement): Skil
       if ('state' in policy) return policy;
       const facts = { detector: DETECTOR_VERSION, reviewed: task.policy.review };
       await Promise.all(
-        (await scan(task, policy)).map((draft) => task.artifact({ ...draft, facts: { ...draft.facts, ...facts } })),
+        (await scan(task, policy)).map((draft) =>
+          task.artifact({ ...draft, facts: { counts: draft.facts?.counts, ...facts } }),
+        ),
       );
     } catch (error) {
       if (error instanceof PasswordNeeded) return error.outcome satisfies Outcome;

@@ -1,5 +1,6 @@
 import { invalid } from '@blotter/errors';
 import { IsArray, IsInt, IsObject, IsOptional, IsString, Length, Max, Min, validateSync } from 'class-validator';
+import { passes } from './quick-check';
 
 const MAX_ID_CHARS = 1024;
 
@@ -37,6 +38,7 @@ export function read<T extends object>(Shape: Shape<T>, value: unknown, path = '
   for (const [name, alias] of fields.get(Shape) ?? [])
     (shape as typeof source)[name] = source[name] ?? source[alias] ?? undefined;
 
+  if (passes(Shape, shape)) return shape;
   const [fault] = validateSync(shape, { stopAtFirstError: true });
   if (!fault) return shape;
   const [message = ''] = Object.values(fault.constraints ?? {});

@@ -2,3 +2,4 @@ export { Database, type Transaction } from './database';
 export { Prisma } from './generated/client';
 export { connect, isOutage, openKeyring, translateOutage } from './connection';
 export { migrate, pendingMigrations } from './migrate';
+export { binaryArray } from './binary-array';

@@ -34,7 +34,7 @@ export class Egress {
   readonly fetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
     const url = this.rules.checkUrl(input instanceof Request ? input.url : String(input), 'service');
     const [{ fetch }, dispatcher] = await Promise.all([import('undici'), this.dispatcher()]);
-    return (await fetch(url, { ...(init as object), dispatcher, redirect: 'error' })) as unknown as Response;
+    return await fetch(url, { ...(init as object), dispatcher, redirect: 'error' });
   };
 
   /** Fetches a file, and breaks off as soon as it is too large or stalls. */

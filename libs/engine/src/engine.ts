@@ -84,14 +84,14 @@ export class Engine {
   }
 
   private signal(before: Task | undefined, { task, owesWebhooks }: Appended): void {
-    const order = { organizationId: task.origin.organizationId, taskId: task.id };
+    const [taskId, { organizationId }] = [task.id, task.origin];
     for (const lane of LANES) {
       const step = task.steps[lane];
       if (step && !step.claimed && step.ticket !== before?.steps[lane]?.ticket) {
-        this.dispatcher.dispatch({ ...order, queue: step.queue, ticket: step.ticket });
+        this.dispatcher.dispatch({ organizationId, taskId, queue: step.queue, ticket: step.ticket });
       }
     }
-    if (owesWebhooks) this.dispatcher.dispatch({ ...order, queue: 'webhooks', ticket: task.version });
+    if (owesWebhooks) this.dispatcher.dispatch({ organizationId, taskId, queue: 'webhooks', ticket: task.version });
     if (before) this.waker.announce(task.id, task.version);
   }
 }

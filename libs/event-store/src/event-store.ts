@@ -1,11 +1,10 @@
 import { Batcher } from '@blotter/async';
 import { Settings } from '@blotter/config';
 import { isId, Keyring, newKey } from '@blotter/crypto';
-import { Database, isOutage } from '@blotter/db';
+import { binaryArray, Database, isOutage } from '@blotter/db';
 import {
   evolve,
   hoursAfter,
-  isLive,
   isRunning,
   taskNotFound,
   tellsSubscribers,
@@ -16,9 +15,19 @@ import {
 } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
 import { GENESIS } from './chain';
-import { bytea, decodeEvent, encodeEvent, headRow, openView, sealView, type EventRow, type StoredTask } from './rows';
+import { commitAppends, type Append } from './commit-appends';
+import {
+  contextKey,
+  decodeEvent,
+  encodeEvent,
+  headRow,
+  openView,
+  sealView,
+  type EventRow,
+  type StoredTask,
+} from './rows';
 
-const MAX_BATCH_CHARS = 8_000_000;
+const MAX_BATCH_BYTES = 4_000_000;
 const EVENTS_PER_READ = 32;
 
 /** Identifies a message across retries. Both are keyed digests. */
@@ -29,14 +38,6 @@ export interface MessageKey {
 
 export interface Appended extends StoredTask {
   owesWebhooks: boolean;
-}
-
-interface Append {
-  id: string;
-  messageKey?: string;
-  /** JSON of a `task_append` row, and of each of its events. */
-  row: string;
-  events: string;
 }
 
 interface LoadedRow {
@@ -56,9 +57,10 @@ interface ReadRow {
 @Injectable()
 export class EventStore {
   private readonly appends = new Batcher<Append, boolean>({
-    flush: (appends) => this.commit(appends),
-    keysOf: ({ id, messageKey }) => (messageKey ? [id, messageKey] : [id]),
-    weightOf: ({ row, events }) => (row.length + events.length) / MAX_BATCH_CHARS,
+    flush: (appends) => commitAppends(this.db, appends, this.settings.leaseSeconds),
+    keysOf: ({ head, messageKey }) => (messageKey ? [head.id, messageKey.toString('hex')] : [head.id]),
+    weightOf: ({ events, view }) =>
+      events.reduce((sum, { sealed }) => sum + (sealed?.length ?? 0), view?.length ?? 0) / MAX_BATCH_BYTES,
     isItemFault: (error) => !isOutage(error),
   });
   private readonly loads = new Batcher<string, LoadedRow | undefined>({ flush: (ids) => this.loadRows(ids) });
@@ -102,37 +104,32 @@ export class EventStore {
     const key = from ? from.key! : newKey();
     const expected = from?.task.version ?? 0;
     const at = new Date().toISOString();
-    const recorded = events.map((event, index) => ({ ...event, stream: id, version: expected + index + 1, at, actor }));
+    const recorded = events.map((event, index) => ({ stream: id, version: expected + index + 1, at, actor, ...event }));
     const task = recorded.reduce<Task | undefined>(evolve, from?.task)!;
+    const { origin, content } = task;
 
     let hash = from?.hash ?? GENESIS;
-    const eventRows = recorded.map((event) => {
-      const encoded = encodeEvent(event, hash, key);
-      hash = encoded.hash;
-      const sealed = encoded.sealed && bytea(encoded.sealed);
-      return JSON.stringify({ id, version: event.version, body: encoded.body, hash: bytea(hash), sealed });
+    const encoded = recorded.map((event) => {
+      const row = encodeEvent(event, hash, key);
+      hash = row.hash;
+      return row;
     });
+    const webhooks = content && recorded.some(tellsSubscribers) ? content.webhooks.map(({ number }) => number) : [];
 
-    const webhooks = task.content?.webhooks.map(({ number }) => number) ?? [];
-    const owesWebhooks = webhooks.length > 0 && recorded.some(tellsSubscribers);
-    const row = {
-      ...headRow({ task, hash }, this.keyring),
-      expected,
-      wrapped_key: from ? undefined : bytea(this.keyring.master.wrap(id, key)),
-      // A running task is not projected at each event, which would cost the square of its size.
-      view: isLive(task) && !isRunning(task.state) ? bytea(sealView(task, key)) : undefined,
-      message_key: message && bytea(message.key),
-      fingerprint: message && bytea(message.fingerprint),
-      webhooks: owesWebhooks ? webhooks : undefined,
-      forget_at: task.purged && task.origin.ttlHours > 0 ? hoursAfter(at, task.origin.ttlHours) : undefined,
-    };
     const accepted = await this.appends.add({
-      id,
-      messageKey: row.message_key,
-      row: JSON.stringify(row),
-      events: eventRows.join(),
+      head: headRow(task, hash),
+      expected,
+      events: encoded,
+      wrappedKey: from ? undefined : this.keyring.master.wrap(id, key),
+      contextKey: from ? undefined : contextKey(this.keyring, origin.organizationId, content!.contextId),
+      // A running task is not projected at each event, which would cost the square of its size.
+      view: content && !isRunning(task.state) ? sealView(task, key) : undefined,
+      messageKey: message?.key,
+      fingerprint: message?.fingerprint,
+      webhooks,
+      forgetAt: task.purged && origin.ttlHours > 0 ? hoursAfter(at, origin.ttlHours) : undefined,
     });
-    return accepted ? { task, hash, key: task.purged ? undefined : key, owesWebhooks } : undefined;
+    return accepted ? { task, hash, key: task.purged ? undefined : key, owesWebhooks: webhooks.length > 0 } : undefined;
   }
 
   /** The task that took a message. After a purge the fingerprint is gone. */
@@ -148,21 +145,10 @@ export class EventStore {
     return wrapped ? this.keyring.master.unwrap(id, wrapped) : undefined;
   }
 
-  private async commit(appends: Append[]): Promise<boolean[]> {
-    const [result] = await this.db.query<{ ids: string[] }>(
-      'SELECT append_tasks($1, $2, make_interval(secs => $3)) AS ids',
-      [
-        `[${appends.map(({ row }) => row).join()}]`,
-        `[${appends.map(({ events }) => events).join()}]`,
-        this.settings.leaseSeconds,
-      ],
-    );
-    const accepted = new Set(result!.ids);
-    return appends.map(({ id }) => accepted.has(id));
-  }
-
   private async loadRows(ids: string[]): Promise<(LoadedRow | undefined)[]> {
-    const rows = await this.db.query<LoadedRow>('SELECT * FROM load_tasks($1)', [ids]);
+    const rows = await this.db.query<LoadedRow>('SELECT * FROM load_tasks($1::text[]::uuid[])', [
+      binaryArray('text', ids),
+    ]);
     const byId = new Map(rows.map((row) => [row.id, row]));
     return ids.map((id) => byId.get(id));
   }

@@ -12,11 +12,14 @@ export interface StoredTask {
 /** An event as it is read: its body, and its sealed payload in hex if it has one. */
 export type EventRow = [body: string, sealed: string | null];
 
-/** How PostgreSQL reads bytes from JSON. */
-export const bytea = (bytes: Buffer | string): string =>
-  `\\x${typeof bytes === 'string' ? bytes : bytes.toString('hex')}`;
+export interface EncodedEvent {
+  version: number;
+  body: string;
+  hash: string;
+  sealed?: Buffer;
+}
 
-export function encodeEvent(event: RecordedEvent, previousHash: string, key: Buffer) {
+export function encodeEvent(event: RecordedEvent, previousHash: string, key: Buffer): EncodedEvent {
   const { stream, version, type, at, actor, data, content } = event;
   const sealed = content && seal(key, `${stream}/${version}`, JSON.stringify(content));
   const digest = sealed && sha256(sealed);
@@ -30,7 +33,7 @@ export function encodeEvent(event: RecordedEvent, previousHash: string, key: Buf
     data,
     digest,
   } satisfies EventBody);
-  return { body, hash: chain(previousHash, body), sealed };
+  return { version, body, hash: chain(previousHash, body), sealed };
 }
 
 export function decodeEvent([body, sealed]: EventRow, key: Buffer | undefined): RecordedEvent {
@@ -49,18 +52,18 @@ const openJson = (key: Buffer, place: string, sealed: Buffer): unknown =>
 export const contextKey = (keyring: Keyring, organizationId: string, contextId: string): Buffer =>
   keyring.derive('lookup', 'context', organizationId, contextId);
 
-/** The columns of `stream_heads` that follow from a task. */
-export function headRow({ task, hash }: StoredTask, keyring: Keyring) {
-  const { organizationId, workspaceId } = task.origin;
+export type HeadRow = ReturnType<typeof headRow>;
+
+/** The columns of `stream_heads` that follow from the log alone, as JSON for PostgreSQL to read. */
+export function headRow(task: Task, hash: string) {
   return {
     id: task.id,
-    organization_id: organizationId,
-    workspace_id: workspaceId,
+    organization_id: task.origin.organizationId,
+    workspace_id: task.origin.workspaceId,
     version: task.version,
-    hash: bytea(hash),
+    hash: `\\x${hash}`,
     state: task.purged ? 'purged' : task.state,
     state_at: task.stateAt,
-    context_key: task.content && bytea(contextKey(keyring, organizationId, task.content.contextId)),
     expires_at: expiryOf(task),
     run_step: task.steps.run,
     fetch_step: task.steps.fetch,

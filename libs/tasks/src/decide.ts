@@ -82,8 +82,10 @@ function followUp(task: Task, command: Of<'follow-up'>): TaskEvent[] {
 }
 
 function factsOf({ message, policy }: Of<'submit' | 'follow-up'>): Receipt {
-  const { never, always, patterns, ...rules } = policy ?? {};
-  return { files: message.parts.filter(({ kind }) => kind === 'file').length || undefined, policy: policy && rules };
+  const files = message.parts.filter(({ kind }) => kind === 'file').length || undefined;
+  if (!policy) return { files };
+  const { never, always, patterns, ...rules } = policy;
+  return { files, policy: rules };
 }
 
 function work(task: Task | undefined, command: Extract<Command, { ticket: number }>): TaskEvent[] {

@@ -6,7 +6,7 @@ import type { Task } from './task';
 export function evolveContent(before: Task, event: RecordedEvent): Content | undefined {
   const content = before.content ?? begin(event);
   if (!content || event.type === 'task.purged') return undefined;
-  return { ...content, ...changes(before, content, event) };
+  return Object.assign({}, content, changes(before, content, event));
 }
 
 function begin(event: RecordedEvent): Content | undefined {
@@ -27,7 +27,7 @@ function changes(before: Task, content: Content, event: RecordedEvent): Partial<
     case 'message.received': {
       const { message, policy } = event.content!;
       const hidden = event.data.answer && content.statusMessage?.questions?.some(({ type }) => type === 'secret');
-      const entry = { version, message: { ...message, raw: { owner: event.actor } }, policy, hidden };
+      const entry = { version, message: { raw: { owner: event.actor }, ...message }, policy, hidden };
       const statusMessage = event.type === 'task.submitted' ? undefined : content.statusMessage;
       return { history: [...content.history, entry], statusMessage };
     }
@@ -42,7 +42,7 @@ function changes(before: Task, content: Content, event: RecordedEvent): Partial<
     case 'task.failed':
     case 'task.canceled':
     case 'task.rejected':
-      return { ...said(event.content?.message), memory: undefined };
+      return { memory: undefined, ...said(event.content?.message) };
     case 'attempt.expired':
     case 'attempt.released':
       return event.data.lane === 'run' ? { artifacts: content.artifacts.slice(0, before.keptArtifacts) } : {};

@@ -5,7 +5,9 @@ import { isFinal, isRunning, type Lane, type Queue, type State, type Task } from
 /** A task after one more event. Live tasks, read models and replays are all folded by this. */
 export function evolve(previous: Task | undefined, event: RecordedEvent): Task {
   const before = previous ?? begin(event);
-  const task: Task = { ...before, ...changes(before, event), version: event.version };
+  // On Node 20, a spread with more after it takes ten times as long as this.
+  const task: Task = Object.assign({}, before, changes(before, event));
+  task.version = event.version;
   task.steps = { run: owe(task, 'run', runQueue(task)), fetch: owe(task, 'fetch', fetchQueue(task)) };
   task.content = evolveContent(before, event);
   return task;
@@ -41,18 +43,18 @@ function begin(event: RecordedEvent): Task {
 
 function changes(task: Task, event: RecordedEvent): Partial<Task> {
   const entered = { state: stateAfter(event)!, stateAt: event.at, stateVersion: event.version };
-  const without = (lane: Lane) => ({ ...task.steps, [lane]: undefined });
+  const without = (lane: Lane) => (lane === 'run' ? { fetch: task.steps.fetch } : { run: task.steps.run });
   const runEnded = () => ({ steps: without('run'), expiries: 0, keptArtifacts: task.artifactCount });
 
   switch (event.type) {
     case 'task.submitted':
-      return { ...entered, replied: false, ...receive(task, event) };
+      return { replied: false, ...entered, ...receive(task, event) };
     case 'message.received':
       return receive(task, event);
     case 'task.working':
       return entered;
     case 'task.completed':
-      return { ...entered, ...runEnded(), turns: [], replied: event.data.replied ?? false };
+      return { turns: [], replied: event.data.replied ?? false, ...entered, ...runEnded() };
     case 'task.input-required':
     case 'task.auth-required':
     case 'task.failed':

@@ -123,5 +123,5 @@ function show<Item extends { parts: Part[]; raw?: Raw }>(taskId: string, item: I
     if (part.url !== undefined) return fromCaller ? { ...part, url: withoutQuery(part.url) } : part;
     return part.blobId ? { ...part, url: audience.linkTo(taskId, part) } : part;
   });
-  return { ...visible, parts, raw: undefined };
+  return Object.assign({}, visible, { parts, raw: undefined });
 }

@@ -34,7 +34,7 @@ export class Attempt {
   }
 
   async commit(command: WithoutTicket<Command>): Promise<void> {
-    this.latest = await this.engine.execute(this.latest, this.actor, { ...command, ticket: this.ticket });
+    this.latest = await this.engine.execute(this.latest, this.actor, { ticket: this.ticket, ...command });
   }
 
   abort(reason: unknown): void {

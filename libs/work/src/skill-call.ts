@@ -61,8 +61,8 @@ export class SkillCall implements SkillContext {
 
     [this.taskId, this.contextId, this.origin, this.memory] = [id, content.contextId, origin, content.memory];
     this.hasCommand = commandOf(sent) === commandFor(skill);
-    const { parts, ...message } = this.hasCommand ? withoutCommand(sent) : sent;
-    this.message = { ...message, parts: parts.filter((part) => !(part.kind === 'file' && part.problem)) };
+    const { parts } = this.hasCommand ? withoutCommand(sent) : sent;
+    this.message = { ...sent, parts: parts.filter((part) => !(part.kind === 'file' && part.problem)) };
     this.answers = turn.answers.map((version) => answersIn(entryAt(version).message));
     this.history = content.history.flatMap(({ version, message, hidden }) =>
       version < turn.message && !hidden ? message : [],
@@ -90,7 +90,7 @@ export class SkillCall implements SkillContext {
 
   artifact = (draft: ArtifactDraft): Promise<OpenArtifact> => {
     const { name, description, metadata, open, tokens } = draft;
-    const { reviewed, ...facts } = (SkillCatalog.isBuiltIn(this.skill.id) && draft.facts) || {};
+    const { reviewed, counts, detector } = (SkillCatalog.isBuiltIn(this.skill.id) && draft.facts) || {};
     const [parts, raw] = [partsOf(draft.parts), rawOf(draft, this.sender)];
     const number = ++this.artifactCount;
     const artifact = {
@@ -110,7 +110,9 @@ export class SkillCall implements SkillContext {
         artifact: { ...artifact, parts: partsOf(more) },
       });
     return handled(
-      this.emit({ kind: 'artifact', facts: { ...facts, number, open }, artifact, tokens }).then(() => ({ append })),
+      this.emit({ kind: 'artifact', facts: { number, open, counts, detector }, artifact, tokens }).then(() => ({
+        append,
+      })),
     );
   };
 

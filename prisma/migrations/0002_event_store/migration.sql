@@ -101,105 +101,111 @@ CREATE TABLE blob_owners (
 );
 CREATE INDEX blob_owners_to_check ON blob_owners (check_at) WHERE check_at IS NOT NULL;
 
--- One task's share of a group commit.
-CREATE TYPE task_append AS (
-  id uuid,
-  expected integer,
-  organization_id uuid,
-  workspace_id uuid,
-  version integer,
-  hash bytea,
-  state text,
-  state_at timestamptz,
-  context_key bytea,
-  expires_at timestamptz,
-  run_step jsonb,
-  fetch_step jsonb,
-  wrapped_key bytea,
-  view bytea,
-  message_key bytea,
-  fingerprint bytea,
-  webhooks integer[],
-  forget_at timestamptz
-);
-
 -- The hot path is two functions, so that plans are cached behind any pooler. A plan made while a table is still small
 -- would scan it for as long as it stays cached, so scans are ruled out.
 
--- Commits the appends that are at their expected version and whose message is new, and returns their ids. The others
--- are left out without harm to the rest. A batch holds one append at most for a task, and one for a message key.
-CREATE FUNCTION append_tasks(appends_json json, events_json json, lease interval) RETURNS uuid[] LANGUAGE plpgsql
+-- Commits the appends that are at their expected version and whose message is new, and returns their places in the
+-- batch. The others are left out without harm to the rest. A batch holds one append at most for a task, and one for a
+-- message key.
+CREATE FUNCTION append_tasks(
+  ids uuid[], expected_versions integer[], heads_json json, context_keys bytea[], wrapped_keys bytea[], views bytea[],
+  new_message_keys bytea[], fingerprints bytea[],
+  event_places integer[], event_versions integer[], bodies text[], hashes text[], payloads bytea[],
+  webhook_places integer[], webhook_numbers integer[], forget_ats timestamptz[], lease interval
+) RETURNS integer[] LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off
 SET jit = off AS $$
 DECLARE
-  appends task_append[] := ARRAY(SELECT a FROM json_populate_recordset(NULL::task_append, appends_json) a);
-  unchanged uuid[];
-  accepted uuid[];
-  purged uuid[];
+  heads stream_heads[] := ARRAY(SELECT h FROM json_populate_recordset(NULL::stream_heads, heads_json) h);
+  fresh integer[] := array_positions(expected_versions, 0);
+  accepted integer[] := fresh;
+  states_before text[];
+  head stream_heads;
 BEGIN
   -- Heads and then message keys, each in sorted order, so that two batches cannot deadlock.
-  unchanged := ARRAY(
-    SELECT h.id FROM unnest(appends) a JOIN stream_heads h ON h.id = a.id AND h.version = a.expected
-    WHERE a.expected > 0 ORDER BY h.id FOR UPDATE OF h);
+  IF cardinality(fresh) < cardinality(ids) THEN
+    DECLARE
+      locked record;
+    BEGIN
+      FOR locked IN
+        SELECT a.place::integer, h.state FROM unnest(ids, expected_versions) WITH ORDINALITY a(id, expected, place)
+        JOIN stream_heads h ON h.id = a.id AND h.version = a.expected
+        WHERE a.expected > 0 ORDER BY h.id FOR UPDATE OF h
+      LOOP
+        accepted := accepted || locked.place;
+        states_before[locked.place] := locked.state;
+      END LOOP;
+    END;
+  END IF;
 
-  WITH candidates AS (
-    SELECT id, message_key, fingerprint FROM unnest(appends) WHERE expected = 0 OR id = ANY (unchanged)
-  ), first_seen AS (
-    INSERT INTO message_keys (key, task_id, fingerprint)
-    SELECT message_key, id, fingerprint FROM candidates WHERE message_key IS NOT NULL ORDER BY message_key
-    ON CONFLICT DO NOTHING RETURNING task_id
-  )
-  SELECT ARRAY(SELECT task_id FROM first_seen UNION ALL SELECT id FROM candidates WHERE message_key IS NULL)
-  INTO accepted;
+  IF array_remove(new_message_keys, NULL) <> '{}' THEN
+    WITH first_seen AS (
+      INSERT INTO message_keys (key, task_id, fingerprint)
+      SELECT new_message_keys[i], ids[i], fingerprints[i] FROM unnest(accepted) i
+      WHERE new_message_keys[i] IS NOT NULL ORDER BY 1
+      ON CONFLICT DO NOTHING RETURNING task_id)
+    SELECT ARRAY(
+      SELECT array_position(ids, task_id) FROM first_seen
+      UNION ALL SELECT i FROM unnest(accepted) i WHERE new_message_keys[i] IS NULL)
+    INTO accepted;
+  END IF;
 
-  WITH a AS (
-    SELECT * FROM unnest(appends) WHERE id = ANY (accepted)
-  ), e AS (
-    SELECT * FROM json_to_recordset(events_json) AS (id uuid, version integer, body text, hash bytea, sealed bytea)
-    WHERE id = ANY (accepted)
+  WITH e AS (
+    SELECT * FROM unnest(event_places, event_versions, bodies, hashes, payloads) e(i, version, body, hash, sealed)
+    WHERE i = ANY (accepted)
   ), events AS (
-    INSERT INTO task_events SELECT id, version, body, hash FROM e
-  ), payloads AS (
-    INSERT INTO task_payloads SELECT id, version, sealed FROM e WHERE sealed IS NOT NULL
-  ), keys AS (
-    INSERT INTO task_keys SELECT id, wrapped_key FROM a WHERE wrapped_key IS NOT NULL
-  ), views AS (
-    INSERT INTO task_views SELECT id, version, view FROM a WHERE view IS NOT NULL
-    ON CONFLICT (task_id) DO UPDATE SET version = excluded.version, sealed = excluded.sealed
-  ), webhooks AS (
-    INSERT INTO webhook_cursors AS w (task_id, number, organization_id, delivered, target, due_at)
-    SELECT id, number, organization_id, least(number, expected), version, now() + lease FROM a, unnest(webhooks) number
-    ON CONFLICT (task_id, number) DO UPDATE SET target = excluded.target, due_at = coalesce(w.due_at, excluded.due_at)
+    INSERT INTO task_events SELECT ids[i], version, body, decode(hash, 'hex') FROM e
   ), counts AS (
     INSERT INTO task_counts (organization_id, state, change)
-    SELECT organization_id, state, sum(change) FROM (
-      SELECT organization_id, state, 1 AS change FROM a
-      UNION ALL SELECT organization_id, state, -1 FROM stream_heads WHERE id = ANY (unchanged) AND id IN (SELECT unnest(accepted))
-    ) changes GROUP BY organization_id, state HAVING sum(change) <> 0
+    SELECT heads[i].organization_id, c.state, sum(c.change)
+    FROM unnest(accepted) i, LATERAL (VALUES (heads[i].state, 1), (states_before[i], -1)) c(state, change)
+    WHERE c.state IS NOT NULL GROUP BY 1, 2 HAVING sum(c.change) <> 0
   )
-  INSERT INTO stream_heads AS h
-  SELECT id, organization_id, workspace_id, version, hash, state, state_at, context_key, expires_at,
-    run_step, CASE WHEN run_step IS NOT NULL THEN now() + lease END,
-    fetch_step, CASE WHEN fetch_step IS NOT NULL THEN now() + lease END
-  FROM a
-  ON CONFLICT (id) DO UPDATE SET
-    version = excluded.version, hash = excluded.hash, state = excluded.state, state_at = excluded.state_at,
-    context_key = excluded.context_key, expires_at = excluded.expires_at, checkpointed = false,
-    run_step = excluded.run_step, fetch_step = excluded.fetch_step,
-    -- A step that goes on keeps its deadline.
-    run_due_at = CASE WHEN h.run_step = excluded.run_step THEN h.run_due_at ELSE excluded.run_due_at END,
-    fetch_due_at = CASE WHEN h.fetch_step = excluded.fetch_step THEN h.fetch_due_at ELSE excluded.fetch_due_at END;
+  INSERT INTO task_payloads SELECT ids[i], version, sealed FROM e WHERE sealed IS NOT NULL;
 
-  purged := ARRAY(SELECT id FROM unnest(appends) WHERE state = 'purged' AND id = ANY (accepted));
-  IF purged <> '{}' THEN
-    DELETE FROM task_keys WHERE task_id = ANY (purged);
-    DELETE FROM task_payloads WHERE task_id = ANY (purged);
-    DELETE FROM task_views WHERE task_id = ANY (purged);
-    DELETE FROM webhook_cursors WHERE task_id = ANY (purged);
-    UPDATE blob_owners SET check_at = now() WHERE task_id = ANY (purged);
-    UPDATE message_keys m SET fingerprint = NULL, forget_at = a.forget_at
-    FROM unnest(appends) a WHERE m.task_id = a.id AND a.id = ANY (purged);
+  IF fresh <> '{}' THEN
+    WITH keys AS (
+      INSERT INTO task_keys SELECT ids[i], wrapped_keys[i] FROM unnest(fresh) i WHERE i = ANY (accepted))
+    INSERT INTO stream_heads
+    SELECT a.id, a.organization_id, a.workspace_id, a.version, a.hash, a.state, a.state_at, context_keys[a.ordinality],
+      a.expires_at, a.run_step, CASE WHEN a.run_step IS NOT NULL THEN now() + lease END,
+      a.fetch_step, CASE WHEN a.fetch_step IS NOT NULL THEN now() + lease END
+    FROM unnest(heads) WITH ORDINALITY a WHERE a.ordinality = ANY (accepted) AND expected_versions[a.ordinality] = 0;
   END IF;
+
+  IF states_before IS NOT NULL THEN
+    UPDATE stream_heads h SET
+      version = a.version, hash = a.hash, state = a.state, state_at = a.state_at, expires_at = a.expires_at,
+      context_key = CASE WHEN a.state <> 'purged' THEN h.context_key END,
+      checkpointed = false, run_step = a.run_step, fetch_step = a.fetch_step,
+      -- A step that goes on keeps its deadline.
+      run_due_at = CASE WHEN h.run_step = a.run_step THEN h.run_due_at WHEN a.run_step IS NOT NULL THEN now() + lease END,
+      fetch_due_at = CASE WHEN h.fetch_step = a.fetch_step THEN h.fetch_due_at WHEN a.fetch_step IS NOT NULL THEN now() + lease END
+    FROM unnest(heads) WITH ORDINALITY a
+    WHERE h.id = a.id AND a.ordinality = ANY (accepted) AND expected_versions[a.ordinality] > 0;
+  END IF;
+
+  IF array_remove(views, NULL) <> '{}' THEN
+    INSERT INTO task_views SELECT ids[i], heads[i].version, views[i] FROM unnest(accepted) i WHERE views[i] IS NOT NULL
+    ON CONFLICT (task_id) DO UPDATE SET version = excluded.version, sealed = excluded.sealed;
+  END IF;
+
+  IF webhook_places <> '{}' THEN
+    INSERT INTO webhook_cursors AS w (task_id, number, organization_id, delivered, target, due_at)
+    SELECT ids[i], number, heads[i].organization_id, least(number, expected_versions[i]), heads[i].version, now() + lease
+    FROM unnest(webhook_places, webhook_numbers) owed(i, number) WHERE i = ANY (accepted)
+    ON CONFLICT (task_id, number) DO UPDATE SET target = excluded.target, due_at = coalesce(w.due_at, excluded.due_at);
+  END IF;
+
+  FOREACH head IN ARRAY heads LOOP
+    CONTINUE WHEN head.state <> 'purged' OR array_position(ids, head.id) <> ALL (accepted);
+    DELETE FROM task_keys WHERE task_id = head.id;
+    DELETE FROM task_payloads WHERE task_id = head.id;
+    DELETE FROM task_views WHERE task_id = head.id;
+    DELETE FROM webhook_cursors WHERE task_id = head.id;
+    UPDATE blob_owners SET check_at = now() WHERE task_id = head.id;
+    UPDATE message_keys SET fingerprint = NULL, forget_at = forget_ats[array_position(ids, head.id)] WHERE task_id = head.id;
+  END LOOP;
   RETURN accepted;
 END $$;
 

@@ -135,13 +135,14 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
     { message, taskId, contextId }: SendRequest,
     options: SendOptions,
   ): MessageKey {
+    const { messageId, metadata, referenceTaskIds, extensions } = message;
     // A URL's query is its signature, which a retry may have renewed.
     const parts = message.parts.map((part) =>
       part.kind === 'file' && part.url ? { ...part, url: withoutQuery(part.url) } : part,
     );
-    const request = canonicalJson({ ...message, parts, taskId, contextId, options });
+    const request = canonicalJson([parts, metadata, referenceTaskIds, extensions, taskId, contextId, options]);
     return {
-      key: this.keyring.derive('lookup', 'message', principalId, message.messageId),
+      key: this.keyring.derive('lookup', 'message', principalId, messageId),
       fingerprint: this.keyring.derive('lookup', 'request', principalId, request),
     };
   }

@@ -82,7 +82,7 @@ export function readSend(params: unknown, key: MetadataKey): SendRequest {
     pushNotificationConfig: push,
   } = configuration ? read(Configuration, configuration, 'configuration') : new Configuration();
   const webhook = push && webhookOf(push, 'configuration.pushNotificationConfig', key);
-  return { ...toSend(read(Message, message, 'message'), partOf), metadata, wait: blocking, historyLength, webhook };
+  return { metadata, wait: blocking, historyLength, webhook, ...toSend(read(Message, message, 'message'), partOf) };
 }
 
 export function readWebhook(params: unknown, key: MetadataKey) {

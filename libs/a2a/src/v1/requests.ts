@@ -87,11 +87,11 @@ export function readSend(params: unknown, key: MetadataKey): SendRequest {
   } = configuration ? read(Configuration, configuration, 'configuration') : new Configuration();
   const webhook = push && webhookOf(push, 'configuration.taskPushNotificationConfig', key);
   return {
-    ...toSend(read(Message, message, 'message'), partOf),
     metadata,
     wait: !returnImmediately,
     historyLength,
     webhook,
+    ...toSend(read(Message, message, 'message'), partOf),
   };
 }
 
