@@ -38,14 +38,18 @@ export class Installation {
   settings;
 
   constructor(settings = {}) {
-    this.settings = { DATA_DIR: this.dataDir, BOOTSTRAP_KEY: API_KEY, ...settings };
+    this.settings = { DATA_DIR: this.dataDir, BOOTSTRAP_KEY: API_KEY, DRAIN_SECONDS: 1, ...settings };
   }
 
   /** With servers that outlive its apps. */
   static async withServers(settings?) {
     const installation = new Installation(settings);
-    await installation.node([join(__dirname, 'hold-servers.mjs')]).printed(/running/);
+    await installation.holdServers();
     return installation;
+  }
+
+  holdServers() {
+    return this.node([join(__dirname, 'hold-servers.mjs')]).printed(/running/);
   }
 
   /** `blotter start`, once it is ready. It has a `client` for its gateway. */
@@ -116,7 +120,8 @@ export class Installation {
 
   async remove() {
     await this.pool?.end();
-    const [first, ...others] = this.processes;
+    // The oldest process runs the servers.
+    const [first, ...others] = this.processes.filter(({ running }) => running);
     await Promise.all(others.map((started) => started.stop('SIGTERM')));
     await first?.stop('SIGTERM');
     rmSync(this.folder, { recursive: true, force: true });
