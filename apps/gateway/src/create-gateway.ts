@@ -20,6 +20,12 @@ export async function createGateway(core: Core): Promise<NestFastifyApplication>
   fastify.addHook('onRoute', (route) => {
     route.bodyLimit =
       [standard, handoff].find(({ path }) => route.url.startsWith(path))?.maxBodyBytes ?? API_BODY_BYTES;
+    // Secrets are shown here, and a cookie does not keep caches from storing an answer.
+    if (!route.url.startsWith('/api/')) return;
+    route.onSend = (_request, reply, payload, done) => {
+      reply.header('cache-control', 'no-store');
+      done(null, payload);
+    };
   });
 
   const root = { module: GatewayModule, imports: [CoreModule.with(core)] };

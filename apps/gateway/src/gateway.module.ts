@@ -3,12 +3,14 @@ import { APP_FILTER } from '@nestjs/core';
 import { CqrsModule } from '@nestjs/cqrs';
 import { A2aModule } from './a2a/a2a.module';
 import { AccessModule } from './access/access.module';
+import { AdminModule } from './admin/admin.module';
 import { ApiModule } from './api/api.module';
 import { ErrorFilter } from './http/error.filter';
+import { OAuthModule } from './oauth/oauth.module';
 import { TasksModule } from './tasks/tasks.module';
 
 @Module({
-  imports: [CqrsModule.forRoot(), AccessModule, TasksModule, A2aModule, ApiModule],
+  imports: [CqrsModule.forRoot(), AccessModule, TasksModule, A2aModule, ApiModule, AdminModule, OAuthModule],
   providers: [{ provide: APP_FILTER, useClass: ErrorFilter }],
 })
 export class GatewayModule {}

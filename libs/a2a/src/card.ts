@@ -9,6 +9,7 @@ import type { Endpoint } from './endpoints';
 export interface CardFacts {
   publicUrl: string;
   grpcAddress?: string;
+  oauth: { authorizationUrl: string; tokenUrl: string; metadataUrl: string; scopes: Record<string, string> };
   skills: readonly SkillInfo[];
   mediaTypes: readonly string[];
   signer: { key: KeyObject; kid: string; jku: string };
@@ -50,15 +51,22 @@ function commonFields({ skills, mediaTypes }: CardFacts) {
 }
 
 function v1Fields(facts: CardFacts, endpoint: Endpoint) {
+  const { authorizationCode, clientCredentials } = oauthFlows(facts.oauth);
+  const oauth2MetadataUrl = facts.oauth.metadataUrl;
   const securitySchemes = {
     apiKey: { apiKeySecurityScheme: { ...API_KEY, location: 'header' } },
     bearer: { httpAuthSecurityScheme: BEARER },
+    // In 1.0 a scheme has one flow.
+    oauth2: { oauth2SecurityScheme: { flows: { authorizationCode }, oauth2MetadataUrl } },
+    oauth2Client: { oauth2SecurityScheme: { flows: { clientCredentials }, oauth2MetadataUrl } },
   };
   return {
     supportedInterfaces: interfacesOf(facts, endpoint),
     capabilities: { streaming: true, pushNotifications: true, extendedAgentCard: true },
     securitySchemes,
-    securityRequirements: Object.keys(securitySchemes).map((name) => ({ schemes: { [name]: { list: [] } } })),
+    securityRequirements: Object.keys(securitySchemes).map((name) => ({
+      schemes: { [name]: { list: scopesFor(name, facts) } },
+    })),
   };
 }
 
@@ -67,6 +75,7 @@ function v03Fields(facts: CardFacts, endpoint: Endpoint) {
   const securitySchemes = {
     apiKey: { type: 'apiKey', in: 'header', ...API_KEY },
     bearer: { type: 'http', ...BEARER },
+    oauth2: { type: 'oauth2', flows: oauthFlows(facts.oauth), oauth2MetadataUrl: facts.oauth.metadataUrl },
   };
   return {
     protocolVersion: '0.3.0',
@@ -78,9 +87,18 @@ function v03Fields(facts: CardFacts, endpoint: Endpoint) {
     capabilities: { streaming: true, pushNotifications: true },
     supportsAuthenticatedExtendedCard: true,
     securitySchemes,
-    security: Object.keys(securitySchemes).map((name) => ({ [name]: [] })),
+    security: Object.keys(securitySchemes).map((name) => ({ [name]: scopesFor(name, facts) })),
   };
 }
+
+/** A2A took these shapes from OpenAPI. */
+export const oauthFlows = ({ authorizationUrl, tokenUrl, scopes }: CardFacts['oauth']) => ({
+  authorizationCode: { authorizationUrl, tokenUrl, scopes },
+  clientCredentials: { tokenUrl, scopes },
+});
+
+const scopesFor = (scheme: string, { oauth }: CardFacts): string[] =>
+  scheme.startsWith('oauth2') ? Object.keys(oauth.scopes) : [];
 
 function interfacesOf({ publicUrl, grpcAddress }: CardFacts, { path, versions }: Endpoint) {
   const url = publicUrl + path;

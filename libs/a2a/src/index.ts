@@ -1,4 +1,4 @@
-export { agentCard, type CardFacts } from './card';
+export { agentCard, oauthFlows, type CardFacts } from './card';
 export { canonicalJson } from './canonical-json';
 export type * from './dialect';
 export { endpointsOf, type Endpoint, type Endpoints } from './endpoints';

@@ -2,7 +2,7 @@ import { createPrivateKey, type KeyObject } from 'node:crypto';
 import type { MasterKey } from './master-key';
 import { hmac, newKey } from './primitives';
 
-const NAMES = ['installation', 'lookup', 'token', 'link', 'session', 'card', 'audit'] as const;
+const NAMES = ['installation', 'lookup', 'token', 'link', 'session', 'card', 'audit', 'environment', 'oauth'] as const;
 type KeyName = (typeof NAMES)[number];
 
 /** Stores the proposed keys whose names are new, and returns all that are stored. */
@@ -45,7 +45,7 @@ export class Keyring {
     return hmac(this.keys.get(name)!, JSON.stringify(subject));
   }
 
-  signingKey(name: 'card' | 'audit'): KeyObject {
+  signingKey(name: 'card' | 'audit' | 'oauth'): KeyObject {
     return createPrivateKey({ key: Buffer.concat([ED25519_PREFIX, this.derive(name)]), format: 'der', type: 'pkcs8' });
   }
 }

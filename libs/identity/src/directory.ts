@@ -1,28 +1,17 @@
 import { cached } from '@blotter/async';
-import { Keyring, open } from '@blotter/crypto';
+import { Keyring } from '@blotter/crypto';
 import { Database } from '@blotter/db';
 import { invalid } from '@blotter/errors';
-import type { Policy } from '@blotter/policy';
 import { Injectable } from '@nestjs/common';
 import { CACHE_MS } from './caller';
-
-export interface Environment {
-  id: string;
-  workspaceId: string;
-  name: string;
-  defaultSkill?: string;
-  policy?: Policy;
-  locked: boolean;
-  ttlHours?: number;
-}
+import { environmentOf, type Environment } from './environment';
+import { OLDEST_FIRST } from './rows';
 
 export interface Workspace {
   id: string;
   name: string;
   environments: Environment[];
 }
-
-const OLDEST_FIRST = [{ createdAt: 'asc' as const }, { id: 'asc' as const }];
 
 /** An organization's workspaces and environments. The oldest of each is the default. */
 @Injectable()
@@ -60,17 +49,7 @@ export class Directory {
     return workspaces.map(({ id, name, environments }) => ({
       id,
       name,
-      environments: environments.map((row) => ({
-        id: row.id,
-        workspaceId: id,
-        name: row.name,
-        defaultSkill: row.defaultSkill ?? undefined,
-        policy: row.policy
-          ? (JSON.parse(open(this.keyring.derive('lookup', 'environments'), row.id, row.policy).toString()) as Policy)
-          : undefined,
-        locked: row.locked,
-        ttlHours: row.ttlHours ?? undefined,
-      })),
+      environments: environments.map((row) => environmentOf(this.keyring, row)),
     }));
   }
 }

@@ -1,24 +1,14 @@
 import type { Command } from 'commander';
+import { addClientCommands, addKeyCommands, addUserCommands } from './credential-commands';
+import { addEnvironmentCommands, addOrganizationCommands, addWorkspaceCommands } from './directory-commands';
 
 export function addAdminCommands(program: Command): void {
-  program
-    .command('org')
-    .description('manage organizations')
-    .command('create <name>')
-    .description('make an organization with a workspace, an environment and a key')
-    .option('--json', 'print JSON')
-    .action(async (name: string, { json }: { json?: boolean }) => {
-      const [{ withInstallation, CLI_ACTOR }, { Administration }] = await Promise.all([
-        import('../installation.js'),
-        import('@blotter/identity'),
-      ]);
-      const made = await withInstallation(({ db }) => new Administration(db).createOrganization(CLI_ACTOR, name));
-      console.log(
-        json
-          ? JSON.stringify(made)
-          : Object.entries(made)
-              .map((pair) => pair.join('\t'))
-              .join('\n'),
-      );
-    });
+  addOrganizationCommands(program.command('org').description('manage organizations'));
+  addWorkspaceCommands(program.command('workspace').description('manage workspaces'));
+  addEnvironmentCommands(
+    program.command('environment').description('manage environments, with their skill and policy'),
+  );
+  addKeyCommands(program.command('key').description('manage API keys'));
+  addUserCommands(program.command('user').description('manage users'));
+  addClientCommands(program.command('oauth-client').description('manage OAuth clients'));
 }

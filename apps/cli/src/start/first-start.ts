@@ -4,28 +4,36 @@ import { randomUUID } from 'node:crypto';
 import { CLI_ACTOR, type Installation } from '../installation';
 
 const BOOTSTRAP_LOCK = 0x626c6f74;
+const ADMIN_EMAIL = 'admin@localhost';
+
+type FirstStart = NewOrganization & { password?: string };
 
 /** Makes the first organization, if there is none. Of gateways that start together, one does. */
-export async function bootstrap({ db, settings }: Installation): Promise<NewOrganization | undefined> {
+export async function bootstrap({ db, settings }: Installation): Promise<FirstStart | undefined> {
   const exists = async () => (await db.query('SELECT FROM organizations LIMIT 1')).length > 0;
   if (await exists()) return undefined;
   const lock = await db.pool.connect();
   try {
     await lock.query(`BEGIN; SELECT pg_advisory_xact_lock(${BOOTSTRAP_LOCK})`);
     if (await exists()) return undefined;
-    const { Administration } = await import('@blotter/identity');
-    return await new Administration(db).createOrganization(CLI_ACTOR, 'Default', settings.bootstrapKey);
+    const { Organizations, Users, SCOPES } = await import('@blotter/identity');
+    const first = await new Organizations(db).create(CLI_ACTOR, { name: 'Default' }, settings.bootstrapKey);
+    const admin = { organizationId: first.organizationId, principalId: CLI_ACTOR };
+    const { password } = await new Users(db).create(admin, { email: ADMIN_EMAIL, scopes: [...SCOPES] });
+    return { ...first, password };
   } finally {
     lock.release(true);
   }
 }
 
-export function printWelcome(settings: Settings, first: NewOrganization | undefined, ready: boolean): void {
+export function printWelcome(settings: Settings, first: FirstStart | undefined, ready: boolean): void {
   if (ready) console.log(`\nBlotter is ready at ${settings.publicUrl}\n`);
   if (first) {
-    console.log('Made the first organization. Its key is shown only this once:\n');
+    console.log('Made the first organization. Its key and password are shown only this once:\n');
     console.log(`  API key      ${first.apiKey}\n  Organization ${first.organizationId}`);
-    console.log(`  Workspace    ${first.workspaceId}\n  Environment  ${first.environmentId}\n`);
+    console.log(`  Workspace    ${first.workspaceId}\n  Environment  ${first.environmentId}`);
+    console.log(`  Admin user   ${ADMIN_EMAIL}\n  Password     ${first.password}\n`);
+    console.log(`The admin signs in on the OAuth consent page, or with a POST to ${settings.publicUrl}/api/session.\n`);
   }
   if (!ready) return;
   console.log(first ? 'Try it:\n' : 'Try it, with your key in $BLOTTER_API_KEY (`blotter key create` makes one):\n');

@@ -6,6 +6,7 @@ import type { Caller } from '@blotter/identity';
 import { BUILT_IN, SkillCatalog } from '@blotter/skills';
 import { Injectable } from '@nestjs/common';
 import { createPublicKey } from 'node:crypto';
+import { oauthFacts } from '../oauth/paths';
 
 export const JWKS_PATH = '/.well-known/jwks.json';
 
@@ -23,6 +24,7 @@ export class Cards {
     this.facts = {
       publicUrl,
       grpcAddress: grpcPort ? `${new URL(publicUrl).hostname}:${grpcPort}` : undefined,
+      oauth: oauthFacts(publicUrl),
       skills: catalog.all,
       mediaTypes: SUPPORTED_MEDIA_TYPES,
       signer: { key, kid, jku: publicUrl + JWKS_PATH },

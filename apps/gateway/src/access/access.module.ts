@@ -1,8 +1,11 @@
-import { Credentials } from '@blotter/identity';
+import { Credentials, Sessions, Throttle } from '@blotter/identity';
 import { Global, Module } from '@nestjs/common';
 import { Quotas } from './quotas';
+import { SessionCookies } from './session-cookies';
 import { ApiKeyStrategy, BearerStrategy } from './strategies';
 
+const shared = [Credentials, Quotas, Sessions, SessionCookies];
+
 @Global()
-@Module({ providers: [Credentials, ApiKeyStrategy, BearerStrategy, Quotas], exports: [Credentials, Quotas] })
+@Module({ providers: [...shared, Throttle, ApiKeyStrategy, BearerStrategy], exports: shared })
 export class AccessModule {}

@@ -1,0 +1,27 @@
+import { ApiKeys, Environments, OAuthClients, Organizations, Users, Workspaces } from '@blotter/identity';
+import { Module } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
+import { EnvironmentsController } from './environments.controller';
+import { KeysController } from './keys.controller';
+import { OAuthClientsController } from './oauth-clients.controller';
+import { OpenApiController } from './openapi.controller';
+import { OrganizationsController } from './organizations.controller';
+import { SessionController } from './session.controller';
+import { UsersController } from './users.controller';
+import { WorkspacesController } from './workspaces.controller';
+
+@Module({
+  imports: [DiscoveryModule],
+  controllers: [
+    OrganizationsController,
+    WorkspacesController,
+    EnvironmentsController,
+    KeysController,
+    UsersController,
+    OAuthClientsController,
+    SessionController,
+    OpenApiController,
+  ],
+  providers: [Organizations, Workspaces, Environments, ApiKeys, Users, OAuthClients],
+})
+export class AdminModule {}

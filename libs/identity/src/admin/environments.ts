@@ -1,0 +1,81 @@
+import { Keyring, newId } from '@blotter/crypto';
+import { Database, type Prisma } from '@blotter/db';
+import { Egress, EgressError } from '@blotter/egress';
+import { invalid } from '@blotter/errors';
+import { parsePolicy, PolicyError, type Policy } from '@blotter/policy';
+import { SkillCatalog } from '@blotter/skills';
+import { Injectable } from '@nestjs/common';
+import { environmentOf, sealField } from '../environment';
+import { DelegateInput, type EnvironmentChange, type NameInput } from '../inputs';
+import { found } from '../rows';
+import { readInput } from '../shape';
+import type { EnvironmentView } from '../views';
+import { actEverywhere, type Admin } from './act';
+import { findWorkspace } from './workspaces';
+
+@Injectable()
+export class Environments {
+  constructor(
+    private readonly db: Database,
+    private readonly keyring: Keyring,
+    private readonly catalog: SkillCatalog,
+    private readonly egress: Egress,
+  ) {}
+
+  async get({ organizationId }: Admin, id: string): Promise<EnvironmentView> {
+    const where = { id, workspace: { organizationId } };
+    return this.view(await found('environment', id, () => this.db.prisma.environment.findUnique({ where })));
+  }
+
+  async create(admin: Admin, workspaceId: string, { name }: NameInput): Promise<EnvironmentView> {
+    await findWorkspace(this.db.prisma, admin, workspaceId);
+    const id = newId();
+    return actEverywhere(this.db, admin, 'environment.created', { workspaceId, environmentId: id }, async (tx) =>
+      this.view(await tx.environment.create({ data: { id, workspaceId, name } })),
+    );
+  }
+
+  async update(admin: Admin, id: string, change: EnvironmentChange): Promise<EnvironmentView> {
+    await this.get(admin, id);
+    const { name, defaultSkill, locked, ttlHours, policy, delegate } = change;
+    if (defaultSkill && !this.catalog.byId(defaultSkill))
+      throw invalid(`defaultSkill names no skill. Use one of ${this.catalog.all.map((skill) => skill.id).join(', ')}.`);
+    const data = {
+      name,
+      defaultSkill,
+      locked,
+      ttlHours,
+      policy: policy == null ? policy : sealField(this.keyring, id, 'policy', checkedPolicy(policy)),
+      delegate: delegate == null ? delegate : sealField(this.keyring, id, 'delegate', this.checkedDelegate(delegate)),
+    };
+    const record = { environmentId: id, changed: Object.keys(change), defaultSkill, locked, ttlHours };
+    return actEverywhere(this.db, admin, 'environment.updated', record, async (tx) =>
+      this.view(await tx.environment.update({ where: { id }, data })),
+    );
+  }
+
+  private checkedDelegate(value: unknown): DelegateInput {
+    const delegate = readInput(DelegateInput, value, 'delegate');
+    try {
+      this.egress.rules.checkUrl(delegate.url, 'service');
+    } catch (error) {
+      throw error instanceof EgressError ? invalid(`delegate.url is refused: ${error.message}.`) : error;
+    }
+    return delegate;
+  }
+
+  private view(row: Prisma.EnvironmentModel): EnvironmentView {
+    const { id, workspaceId, name, defaultSkill, locked, ttlHours } = row;
+    const { policy = null, delegate } = environmentOf(this.keyring, row);
+    const shownDelegate = delegate ? { url: delegate.url, hasToken: delegate.token !== undefined } : null;
+    return { id, workspaceId, name, defaultSkill, policy, locked, ttlHours, delegate: shownDelegate };
+  }
+}
+
+function checkedPolicy(value: unknown): Policy {
+  try {
+    return parsePolicy(value);
+  } catch (error) {
+    throw error instanceof PolicyError ? invalid(error.message) : error;
+  }
+}

@@ -1,0 +1,38 @@
+import type { Keyring } from '@blotter/crypto';
+import type { Prisma } from '@blotter/db';
+import type { Policy } from '@blotter/policy';
+import { openJson, sealJson } from './rows';
+
+export interface Environment {
+  id: string;
+  workspaceId: string;
+  name: string;
+  defaultSkill?: string;
+  policy?: Policy;
+  locked: boolean;
+  ttlHours?: number;
+  /** The downstream agent. */
+  delegate?: { url: string; token?: string };
+}
+
+type SealedField = 'policy' | 'delegate';
+
+export const sealField = (keyring: Keyring, id: string, field: SealedField, value: object) =>
+  sealJson(keyring.derive('environment', field), id, value);
+
+export function environmentOf(keyring: Keyring, row: Prisma.EnvironmentModel): Environment {
+  const opened = <Field extends SealedField>(field: Field) => {
+    const sealed = row[field];
+    return sealed ? openJson<Environment[Field]>(keyring.derive('environment', field), row.id, sealed) : undefined;
+  };
+  return {
+    id: row.id,
+    workspaceId: row.workspaceId,
+    name: row.name,
+    defaultSkill: row.defaultSkill ?? undefined,
+    policy: opened('policy'),
+    locked: row.locked,
+    ttlHours: row.ttlHours ?? undefined,
+    delegate: opened('delegate'),
+  };
+}
