@@ -217,7 +217,8 @@ describe('sessions', () => {
     expect(await Promise.all(times(4, guess))).toEqual(times(4, () => 401));
     expect((await trySignIn(url, namesake)).body.user.id).toBe(namesake.id);
     expect((await Promise.all(times(10, guess))).sort()).toEqual([...times(6, () => 401), ...times(4, () => 429)]);
-    expect((await trySignIn(url, user)).status).toBe(429);
+    const throttled = await trySignIn(url, user);
+    expect([throttled.status, throttled.body.error.message]).toEqual([429, expect.stringContaining('15 min')]);
     await installation.sql('UPDATE sign_in_failures SET expires_at = now()');
     expect((await trySignIn(url, user)).status).toBe(200);
   });

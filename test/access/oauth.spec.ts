@@ -35,6 +35,8 @@ beforeAll(async () => {
 }, 180_000);
 afterAll(() => installation.remove());
 
+const ISSUED = { status: 200, access_token: expect.any(String), token_type: 'Bearer', expires_in: 3600, scope: 'a2a' };
+
 const statusWith = async (token) => (await bearer(url, token).http('/api/workspaces')).status;
 const newService = () => newOAuthClient(admin, { allowedRedirectUris: undefined, grants: ['client_credentials'] });
 const serviceToken = (service, form?) => requestToken(url, service, { grant_type: 'client_credentials', ...form });
@@ -60,13 +62,7 @@ test('the cards and the metadata name the endpoints', async () => {
 describe('the authorization code', () => {
   test('gives an hour of a2a and no more, with each step on another gateway', async () => {
     const token = await exchange(secondUrl, client, await visitor.code(client, user));
-    expect(token).toEqual({
-      status: 200,
-      access_token: expect.any(String),
-      token_type: 'Bearer',
-      expires_in: 3600,
-      scope: 'a2a',
-    });
+    expect(token).toEqual(ISSUED);
     const caller = bearer(url, token.access_token);
     expect((await caller.send('/detect a')).status.state).toBe('completed');
     await expect(caller.send('/restore a')).rejects.toThrow(/"restore" scope/);
@@ -133,6 +129,16 @@ describe('the authorization code', () => {
     );
   });
 
+  test.each([
+    [{ scope: 'openid a2a' }, 'invalid_scope'],
+    [{ response_type: 'token' }, 'unsupported_response_type'],
+    [{ prompt: 'none' }, 'login_required'],
+    [{ code_challenge: '\0', code_challenge_method: 'S256' }, 'invalid_request'],
+  ])('%j goes back to the client as %s', async (params, error) => {
+    const { searchParams, hash: fragment } = (await visitor.start(client, params)).leftFor;
+    expect(searchParams.get('error') ?? new URLSearchParams(fragment.slice(1)).get('error')).toBe(error);
+  });
+
   test('leaves nothing usable in the database', async () => {
     await visitor.start(client);
     const uid = visitor.page.path.split('/').at(-1);
@@ -180,13 +186,7 @@ describe('consent', () => {
 test('client credentials need no user, and are only for clients that were given them', async () => {
   const service = await newService();
   const token = await serviceToken(service);
-  expect(token).toEqual({
-    status: 200,
-    access_token: expect.any(String),
-    token_type: 'Bearer',
-    expires_in: 3600,
-    scope: 'a2a',
-  });
+  expect(token).toEqual(ISSUED);
   expect((await bearer(secondUrl, token.access_token).send('/detect a')).status.state).toBe('completed');
   expect((await serviceToken(service, { scope: 'admin' })).error).toBe('invalid_scope');
   expect((await serviceToken(client)).status).toBe(400);

@@ -42,7 +42,6 @@ async function clientMetadata(clients: OAuthClients, id: string): Promise<Adapte
     client_secret: client.secretHash,
     grant_types: client.grants,
     response_types: client.grants.includes('authorization_code') ? ['code'] : [],
-    response_modes: ['query'],
     redirect_uris: client.redirectUris,
     scope: SCOPE,
   };

@@ -18,7 +18,7 @@ export class MetadataController {
       token_endpoint: tokenUrl,
       scopes_supported: [SCOPE],
       response_types_supported: ['code'],
-      response_modes_supported: ['query'],
+      response_modes_supported: ['query', 'fragment', 'form_post'],
       grant_types_supported: GRANTS,
       token_endpoint_auth_methods_supported: CLIENT_AUTH_METHODS,
       code_challenge_methods_supported: ['S256'],
