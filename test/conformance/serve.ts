@@ -1,18 +1,43 @@
-// Serves Blotter for the A2A conformance suite, which sends no credentials, behind proxies that add a key.
+// Serves Blotter for the A2A conformance suite, behind proxies. The suite sends no credentials, so they add a key. It
+// also gives different messages the same id, which Blotter refuses, so they number the repeats.
+import { A2AService } from '@a2a-js/sdk/server/grpc';
 import { createServer, request } from 'node:http';
 import http2 from 'node:http2';
+import { buffer, text } from 'node:stream/consumers';
 import { API_KEY, Installation } from '../support/installation';
 
 const [FRONT, BACK, PORT, GRPC_PORT] = ['127.0.0.1', '127.0.0.2', 9999, 9998];
 const credential = { 'x-api-key': API_KEY };
 
+const uses = new Map();
+function unique(messageId) {
+  uses.set(messageId, (uses.get(messageId) ?? 0) + 1);
+  return messageId && uses.get(messageId) > 1 ? `${messageId}-${uses.get(messageId)}` : messageId;
+}
+
+function withUniqueId(path, frame) {
+  const method = Object.values(A2AService).find((candidate) => candidate.path === path);
+  const call = method.requestDeserialize(frame.subarray(5));
+  if (call.message) call.message.messageId = unique(call.message.messageId);
+  const body = method.requestSerialize(call);
+  const header = Buffer.alloc(5);
+  header.writeUInt32BE(body.length, 1);
+  return Buffer.concat([header, body]);
+}
+
 function proxyHttp() {
-  createServer(({ url, method, headers }, response) => {
-    const upstream = request(
-      { host: BACK, port: PORT, path: url, method, headers: { ...headers, ...credential } },
-      (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
-    );
-    response.req.pipe(upstream.on('error', () => response.destroy()));
+  createServer(async (incoming, response) => {
+    const { url: path, method, headers } = incoming;
+    const body = (await text(incoming)).replace(/(?<="message_?id": ?")[^"]+/i, unique);
+    const options = {
+      host: BACK,
+      port: PORT,
+      path,
+      method,
+      headers: { ...headers, ...credential, 'content-length': Buffer.byteLength(body) },
+    };
+    const upstream = request(options, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
+    upstream.on('error', () => response.destroy()).end(body);
     response.on('close', () => upstream.destroy());
   }).listen(PORT, FRONT);
 }
@@ -20,7 +45,8 @@ function proxyHttp() {
 function proxyGrpc() {
   const session = http2.connect(`http://${BACK}:${GRPC_PORT}`);
   const server = http2.createServer().listen(GRPC_PORT, FRONT);
-  server.on('stream', (stream, headers) => {
+  server.on('stream', async (stream, headers) => {
+    const frame = withUniqueId(headers[':path'], await buffer(stream.iterator({ destroyOnReturn: false })));
     const upstream = session.request({ ...headers, ...credential });
     let trailers = {};
     upstream.on('trailers', (received) => (trailers = received));
@@ -31,7 +57,7 @@ function proxyGrpc() {
       upstream.pipe(stream.on('wantTrailers', () => stream.sendTrailers(trailers)));
     });
     stream.on('error', () => undefined).on('close', () => upstream.close(http2.constants.NGHTTP2_CANCEL));
-    stream.pipe(upstream.on('error', () => stream.destroy()));
+    upstream.on('error', () => stream.destroy()).end(frame);
   });
 }
 

@@ -1,5 +1,5 @@
 import type { Private, Saying } from '@blotter/skills';
-import type { Part, Raw } from '@blotter/tasks';
+import type { Part, Question, Raw } from '@blotter/tasks';
 
 /** What a skill says, as parts that are sure to be stored and shown whole. Skills may be plain JavaScript. */
 export function partsOf(saying: Saying): Part[] {
@@ -13,6 +13,13 @@ export function partsOf(saying: Saying): Part[] {
 export function rawOf({ raw }: Private, owner: string): Raw | undefined {
   if (!raw) return undefined;
   return { owner, publicParts: raw === true ? undefined : partsOf(raw.publicParts) };
+}
+
+export function checkQuestions(questions: Question[] | undefined): Question[] | undefined {
+  const isQuestion = (question: Question | undefined) =>
+    typeof question?.id === 'string' && typeof question.prompt === 'string';
+  if (questions === undefined || (Array.isArray(questions) && questions.every(isQuestion))) return questions;
+  throw new TypeError('questions must be a list of {id, prompt, type}.');
 }
 
 function isPart(part: Part | undefined): boolean {

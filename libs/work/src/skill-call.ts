@@ -26,7 +26,7 @@ import {
 } from '@blotter/tasks';
 import { randomUUID } from 'node:crypto';
 import type { Attempt } from './attempt';
-import { partsOf, rawOf } from './sayings';
+import { checkQuestions, partsOf, rawOf } from './sayings';
 
 /** A skill's view of its task, for one attempt. It turns what the skill does into fenced commits, in order. */
 export class SkillCall implements SkillContext {
@@ -147,7 +147,12 @@ export class SkillCall implements SkillContext {
     const message =
       outcome.say === undefined
         ? undefined
-        : { ...agentSays(outcome.say), questions, reviewersOnly, raw: rawOf(outcome, this.sender) };
+        : {
+            ...agentSays(outcome.say),
+            questions: checkQuestions(questions),
+            reviewersOnly,
+            raw: rawOf(outcome, this.sender),
+          };
     return { state, message, replied: outcome.state === 'replied' || undefined };
   }
 

@@ -16,6 +16,6 @@ export function publicError(thrown: unknown): BlotterError {
 
 export function sendError(reply: FastifyReply, { status, body }: { status: number; body: object }): void {
   if (status === 401) reply.header('www-authenticate', 'Bearer realm="blotter"');
-  if (status === 429 || status === 503) reply.header('retry-after', '1');
+  if ((status === 429 || status === 503) && !reply.hasHeader('retry-after')) reply.header('retry-after', '1');
   void reply.code(status).type('application/json').send(body);
 }
