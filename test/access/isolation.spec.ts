@@ -1,6 +1,6 @@
 import { V03, V1 } from '@blotter/a2a';
 import { randomUUID } from 'node:crypto';
-import { firstText } from '../support/client';
+import { firstText, sendParams, WAIT } from '../support/client';
 import { freePort, Installation } from '../support/installation';
 import { bindingsOn } from './bindings';
 import { api, CLIENTS, newKey, newOAuthClient, newOrganization, newUser } from './support';
@@ -155,6 +155,26 @@ describe.each(['JSON-RPC 0.3', 'JSON-RPC 1.0', 'hand-off', 'REST', 'gRPC'])('%s'
     await shown(restorer, 'deleteWebhook', { id: paused.id });
     expect(await shown(sender, 'getWebhook', { id: paused.id })).toContain('private-path');
   });
+});
+
+test.each([
+  ['redact', { policy: { action: 'keep' } }],
+  ['redact', { policy: { never: [RAW] } }],
+  ['detect', {}],
+])("answering a colleague's task with %s and %j does not show its raw values", async (answer, blotter) => {
+  const colleague = await lacking('restore');
+  const { id } = await sender.send(RAW);
+  await colleague.rpc('message/send', sendParams(answer, { taskId: id, metadata: { blotter } }));
+  const { artifacts, status } = await colleague.settled(id);
+  expect(JSON.stringify([artifacts, status])).not.toContain(RAW);
+});
+
+test("a sender's follow-up does not inherit a policy that a colleague slipped in", async () => {
+  const [own, colleague] = [sender.at('/rest/a2a'), (await lacking('restore')).at('/rest/a2a')];
+  const { id } = await sender.send('/redact a');
+  await colleague.send('b', { taskId: id, metadata: { blotter: { policy: { action: 'keep' } } }, ...WAIT });
+  await own.send(RAW, { taskId: id, ...WAIT });
+  expect(JSON.stringify(await colleague.get(id))).not.toContain(RAW);
 });
 
 describe('every route of the OpenAPI description', () => {

@@ -40,6 +40,9 @@ function planAnswer(catalog: SkillCatalog, request: SkillRequest, task: LiveTask
     return {};
   }
 
+  // The right skill or policy would show the message's raw values to whoever chose it.
+  if (turn.sender !== caller.principalId && !caller.mayRestore)
+    throw needsRestore("Choosing a skill for another's message");
   const skill = named ?? answeredSkill(catalog, message) ?? (hasFiles(message) ? BUILT_IN.redactFiles : undefined);
   if (!skill) return { question: whichSkill(catalog) };
   // The restored text would go to the first message's sender, whatever their scopes.
@@ -76,9 +79,12 @@ function answeredSkill(catalog: SkillCatalog, message: Message): SkillInfo | und
   return skills.size === 1 ? [...skills][0] : undefined;
 }
 
-function policyFor({ options, environment }: SkillRequest, task: LiveTask | undefined): Policy | undefined {
+function policyFor({ options, environment, caller }: SkillRequest, task: LiveTask | undefined): Policy | undefined {
   if (options.policy === undefined) {
-    const latest = task?.content.history.findLast(({ message }) => message.role === 'user');
+    // A third party's policy is not inherited: it could keep this caller's values for them to read.
+    const latest = task?.content.history.findLast(
+      ({ message }) => message.role === 'user' && [caller.principalId, task.sender].includes(message.raw!.owner),
+    );
     return latest && !environment.locked ? latest.policy : environment.policy;
   }
   if (environment.locked)
