@@ -10,6 +10,7 @@ export async function createGateway(core: Core): Promise<NestFastifyApplication>
   const { standard, handoff } = endpointsOf(core.settings);
   const adapter = new FastifyAdapter({
     requestTimeout: 300_000,
+    routerOptions: { ignoreTrailingSlash: true },
     return503OnClosing: false,
     forceCloseConnections: false,
   });

@@ -84,7 +84,7 @@ function v03Fields(facts: CardFacts, endpoint: Endpoint) {
     additionalInterfaces: [{ url, transport: 'JSONRPC' }],
     // For a 1.0 client that asks for the card without saying its version.
     supportedInterfaces: interfacesOf(facts, endpoint),
-    capabilities: { streaming: true, pushNotifications: true },
+    capabilities: { streaming: true, pushNotifications: true, extendedAgentCard: true },
     supportsAuthenticatedExtendedCard: true,
     securitySchemes,
     security: Object.keys(securitySchemes).map((name) => ({ [name]: scopesFor(name, facts) })),
