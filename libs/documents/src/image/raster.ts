@@ -61,6 +61,18 @@ export function fill(raster: Raster, box: Box, shade = 0): void {
     data.fill(pixel, (y * width + left) * channels, (y * width + right) * channels);
 }
 
+/** A copy of a grey raster that is white everywhere but in the boxes. */
+export function blankOutside(raster: Raster, boxes: readonly Box[]): Raster {
+  const data = Buffer.alloc(raster.data.length, 255);
+  for (const box of boxes) {
+    const { left, top, right, bottom } = clamped(box, raster);
+    for (let row = top * raster.width; row < bottom * raster.width; row += raster.width) {
+      raster.data.copy(data, row + left, row + left, row + right);
+    }
+  }
+  return { ...raster, data };
+}
+
 export function toSharp({ data, width, height, channels }: Raster, pageHeight?: number): Sharp {
   const image = sharp(data, { raw: { width, height, channels, pageHeight }, limitInputPixels: false });
   return channels === 1 ? image.toColourspace('b-w') : image;

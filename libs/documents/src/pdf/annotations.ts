@@ -1,4 +1,12 @@
-import { type PDFContext, type PDFDict, PDFHexString, type PDFObject, PDFRawStream, PDFRef } from '@cantoo/pdf-lib';
+import {
+  PDFBool,
+  type PDFContext,
+  type PDFDict,
+  PDFHexString,
+  type PDFObject,
+  PDFRawStream,
+  PDFRef,
+} from '@cantoo/pdf-lib';
 import { inspectAuthor } from '../core/authors.js';
 import { fixed } from '../core/editable-text.js';
 import type { Job, Place } from '../format.js';
@@ -6,11 +14,13 @@ import { hexString } from './content-parser.js';
 import { HELVETICA } from './fonts.js';
 import { boundsOf, type Box, operands, sizeOf, toBox, toMatrix, transformed } from './geometry.js';
 import type { Links } from './links.js';
-import { asDict, dictAt, get, itemsOf, name, numberAt, numbersOf, textAt } from './objects.js';
+import { asDict, dictAt, get, itemsOf, keepOnly, name, numberAt, numbersOf, textAt } from './objects.js';
 
 const HIDDEN_OR_NO_VIEW = 0b100010;
 const PASSWORD_FIELD = 1 << 13;
 const MAX_FIELD_DEPTH = 32;
+/** Marks that a viewer draws from a few numbers. */
+const SHAPES = /^(?:Highlight|Underline|StrikeOut|Squiggly|Square|Circle|Line)$/;
 
 export interface Flattened {
   /** Draws the appearances, with the page's resources. */
@@ -20,8 +30,8 @@ export interface Flattened {
 }
 
 /**
- * Makes what annotations and form fields show a part of the page, where it is redacted like the rest. Only links and
- * the text of comments stay annotations, and those are made anew.
+ * Makes what annotations and form fields show a part of the page, where it is redacted like the rest. Only links,
+ * plain shapes and the text of comments stay annotations, and those are made anew.
  */
 export function flattenAnnotations(page: PDFDict, resources: PDFDict, links: Links, job: Job, place: Place): Flattened {
   const { context } = page;
@@ -70,7 +80,14 @@ export function flattenAnnotations(page: PDFDict, resources: PDFDict, links: Lin
     const isShown = !((numberAt(annotation, 'F') ?? 0) & HIDDEN_OR_NO_VIEW) && subtype !== 'Text' && !isSecret;
     const isTyped =
       value && (subtype === 'FreeText' || (isField && textAt(inherited(annotation, 'FT'), 'FT') !== 'Btn'));
-    const appearance = isShown && (appearanceOf(annotation) ?? (isTyped && plainAppearance(value, box, context)));
+    const isStale = isField && get(formOf(context), 'NeedAppearances') === PDFBool.True;
+    const own = isTyped && isStale ? undefined : appearanceOf(annotation);
+    const appearance = isShown && (own ?? (isTyped && plainAppearance(value, box, context)));
+    if (isShown && !own && SHAPES.test(subtype)) {
+      const shape = annotation.clone();
+      keepOnly(shape, 'Type Subtype Rect QuadPoints L C IC CA F');
+      kept.push(shape);
+    }
     if (!appearance) continue;
     forms.set(name(`Annotation${index}`), appearance);
     flattened.overlay += `q ${placement(asDict(context.lookup(appearance))!, box)} cm /Annotation${index} Do Q\n`;
@@ -92,6 +109,10 @@ function inherited(field: PDFDict | undefined, key: string): PDFDict | undefined
   return field;
 }
 
+function formOf(context: PDFContext): PDFDict | undefined {
+  return dictAt(asDict(context.lookup(context.trailerInfo.Root)), 'AcroForm');
+}
+
 function appearanceOf(annotation: PDFDict): PDFRef | undefined {
   const appearances = dictAt(annotation, 'AP');
   const isStream = (ref?: PDFObject): ref is PDFRef =>
@@ -101,7 +122,7 @@ function appearanceOf(annotation: PDFDict): PDFRef | undefined {
   );
   const form = asDict(annotation.context.lookup(ref));
   form?.set(name('Subtype'), name('Form'));
-  const defaults = dictAt(asDict(annotation.context.lookup(annotation.context.trailerInfo.Root)), 'AcroForm', 'DR');
+  const defaults = dictAt(formOf(annotation.context), 'DR');
   if (form && defaults && !get(form, 'Resources')) form.set(name('Resources'), defaults);
   return ref;
 }

@@ -1,7 +1,7 @@
 import { type PDFContext, type PDFDict, type PDFObject, PDFRawStream, PDFRef } from '@cantoo/pdf-lib';
 import type { Job } from '../format.js';
 import { nameOf, type Operation, parseContent } from './content-parser.js';
-import { type FontMetrics, type FontTrust, metricsOf, vetFont } from './fonts.js';
+import { type FontTrust, type PdfFont, readFont } from './fonts.js';
 import { inlineImageStream } from './inline-image.js';
 import { dictAt, flateStream, get, keepOnly, name, streamAt, streamText, textAt } from './objects.js';
 
@@ -94,8 +94,7 @@ function findResource(resources: PDFDict | undefined, { operator, operands }: Op
 /** Rewrites a document's content streams with only the operations that draw, and only the resources that these use. */
 export class Canvases {
   private readonly forms = new Map<PDFRef, Canvas>();
-  private readonly trust = new Map<PDFDict, FontTrust>();
-  private readonly metrics = new Map<PDFDict | undefined, FontMetrics>();
+  private readonly fonts = new Map<PDFDict | undefined, PdfFont>();
 
   constructor(
     readonly context: PDFContext,
@@ -114,9 +113,9 @@ export class Canvases {
     return ref instanceof PDFRef ? this.forms.get(ref) : undefined;
   }
 
-  metricsOf(font: PDFDict | undefined): FontMetrics {
-    if (!this.metrics.has(font)) this.metrics.set(font, metricsOf(font));
-    return this.metrics.get(font)!;
+  font(dict: PDFDict | undefined): PdfFont {
+    if (!this.fonts.has(dict)) this.fonts.set(dict, readFont(dict));
+    return this.fonts.get(dict)!;
   }
 
   private addForm(ref: PDFRef, stream: PDFRawStream, inherited: PDFDict | undefined, depth: number): Canvas {
@@ -187,8 +186,7 @@ export class Canvases {
       // PDFium does not read text in a font that is set this way.
       if (get(dict, 'Font')) canvas.fonts.add('opaque');
     } else if (kind === 'Font' && dict) {
-      if (!this.trust.has(dict)) this.trust.set(dict, vetFont(dict));
-      canvas.fonts.add(this.trust.get(dict)!);
+      canvas.fonts.add(this.font(dict).trust);
     }
     canvas.addResource(kind, key, value);
     return true;

@@ -6,17 +6,17 @@ import { type Glyph, shownItems, type Subpath } from './walk-canvas.js';
 /** A gap is rounded to a tenth of the font size, since its exact width would tell which name filled it. */
 const GAP_STEP = 100;
 
-type Gap = Pick<Glyph, 'advance' | 'bytes'>;
+type Gap = Pick<Glyph, 'advance' | 'font'>;
 
 /** Glyphs and paths to take out of canvases. The rest keeps its place, its font and its order. */
 export class Erasures {
   /** By canvas and operation: the glyphs to take out, or the operation's new source. */
   private readonly canvases = new Map<Canvas, Map<number, Map<number, Gap> | string>>();
 
-  glyph(canvas: Canvas, operation: number, { index, advance, bytes }: Glyph): void {
+  glyph(canvas: Canvas, operation: number, { index, advance, font }: Glyph): void {
     const changes = this.changesTo(canvas);
     const gaps = changes.get(operation) ?? new Map<number, Gap>();
-    if (typeof gaps !== 'string') changes.set(operation, gaps.set(index, { advance, bytes }));
+    if (typeof gaps !== 'string') changes.set(operation, gaps.set(index, { advance, font }));
   }
 
   text(canvas: Canvas, index: number): void {
@@ -57,7 +57,7 @@ function lineBreakOf(operation: Operation): string {
 }
 
 function withGaps(operation: Operation, gaps: ReadonlyMap<number, Gap>): string {
-  const { bytes } = gaps.values().next().value!;
+  const bytes = gaps.values().next().value!.font.bytesPerCode;
   const items: string[] = [];
   let text = '';
   let shift = 0;

@@ -15,7 +15,7 @@ import {
 } from './objects.js';
 
 /** What it takes to tell where each glyph stands. Lengths are fractions of the font size. */
-export interface FontMetrics {
+interface FontMetrics {
   bytesPerCode: 1 | 2;
   width(code: number): number;
   /** The height of its letters, which only in Type 3 fonts is not 1. */
@@ -27,7 +27,15 @@ export type FontTrust = 'sound' | 'doubtful' | 'opaque';
 
 export const HELVETICA = { Type: 'Font', Subtype: 'Type1', BaseFont: 'Helvetica', Encoding: 'WinAnsiEncoding' };
 
-export function metricsOf(font: PDFDict | undefined): FontMetrics {
+export interface PdfFont extends FontMetrics {
+  trust: FontTrust;
+}
+
+export function readFont(font: PDFDict | undefined): PdfFont {
+  return { ...metricsOf(font), trust: font ? vetFont(font) : 'sound' };
+}
+
+function metricsOf(font: PDFDict | undefined): FontMetrics {
   if (textAt(font, 'Subtype') === 'Type0') return compositeMetrics(asDict(itemsOf(get(font, 'DescendantFonts'))[0]));
   const isType3 = textAt(font, 'Subtype') === 'Type3';
   const unit = (isType3 && numberAt(font, 'FontMatrix')) || 0.001;
@@ -87,7 +95,7 @@ function standardWidths(font: PDFDict | undefined): FontMetrics['width'] {
 }
 
 /** Judges a font, and drops the resources of a Type 3 font whose glyphs use none. */
-export function vetFont(font: PDFDict): FontTrust {
+function vetFont(font: PDFDict): FontTrust {
   const toUnicode = streamAt(font, 'ToUnicode');
   if (textAt(font, 'Subtype') === 'Type3') {
     const glyphs = dictAt(font, 'CharProcs');

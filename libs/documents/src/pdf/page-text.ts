@@ -1,4 +1,4 @@
-import type { Edit } from '../core/editable-text.js';
+import type { Edit, Range } from '../core/editable-text.js';
 import { union } from '../image/raster.js';
 import { type Box, centreOf, type Point, sizeOf } from './geometry.js';
 import type { PdfiumPage } from './pdfium.js';
@@ -18,11 +18,14 @@ export interface Blot {
   label: string;
 }
 
-/** A page's text, shown or not, with one character for each of PDFium's. It is garbled if its fonts do not say what they show. */
-export function readPageText(page: PdfiumPage): { text: string; garbled: boolean } {
+/**
+ * A page's text, shown or not, with one character for each of PDFium's, and the areas where it is garbled because the
+ * fonts do not say what they show.
+ */
+export function readPageText(page: PdfiumPage): { text: string; garbled: Box[] } {
   const units = new Uint16Array(page.characterCount);
-  let unmapped = 0;
-  let garbled = false;
+  const garbled: Range[] = [];
+  let run = { start: 0, end: 0, unmapped: 0 };
   for (let index = 0; index < units.length; index++) {
     const unicode = page.unicode(index);
     if (unicode === 32) {
@@ -33,12 +36,18 @@ export function readPageText(page: PdfiumPage): { text: string; garbled: boolean
       units[index] = unicode > 0xffff ? 0x25a1 : unicode;
       const isOdd =
         (unicode < 32 && !page.isGenerated(index)) || (unicode >= 0xe000 && unicode <= 0xf8ff) || unicode === 0xfffd;
-      unmapped = isOdd || page.isUnmapped(index) ? unmapped + 1 : 0;
-      garbled ||= unmapped >= UNMAPPED_RUN;
+      if (isOdd || page.isUnmapped(index)) {
+        if (run.unmapped === 0) run.start = index;
+        run.end = index + 1;
+        if (++run.unmapped === UNMAPPED_RUN) garbled.push(run);
+      } else if (run.unmapped > 0) {
+        run = { start: 0, end: 0, unmapped: 0 };
+      }
     }
   }
   const text = Buffer.from(units.buffer).toString('utf16le');
-  return { text, garbled: garbled || looksEnciphered(text) };
+  const blots = [...garbled, ...encipheredLines(text)].flatMap((range) => blotsFor(page, { ...range, text: '' }));
+  return { text, garbled: blots.map(({ box }) => box) };
 }
 
 function partsColumns(page: PdfiumPage, space: number): boolean {
@@ -46,16 +55,17 @@ function partsColumns(page: PdfiumPage, space: number): boolean {
   return after.left - before.right > MAX_WORD_GAP * sizeOf(before)[1];
 }
 
-/** In every language that is written in Latin letters, these make up more than half of any longer line. */
-function looksEnciphered(text: string): boolean {
-  let letters = 0;
-  let strange = 0;
-  for (const line of text.split('\n')) {
-    const all = line.replace(/[^a-z]/gi, '');
-    letters += all.length;
-    if (all.length >= 16 && all.replace(/[^aeiontrsl]/gi, '').length < 0.42 * all.length) strange += all.length;
-  }
-  return strange > 0.3 * letters;
+/** In the languages that are written in Latin letters, nine letters make up well over half of any longer line. */
+function encipheredLines(text: string): Range[] {
+  const lines = [...text.matchAll(/.+/g)].map(({ 0: line, index }) => {
+    const letters = line.replace(/[^a-z]+/gi, '');
+    const isStrange = letters.length >= 12 && letters.replace(/[^aeiontrsl]+/gi, '').length < 0.42 * letters.length;
+    return { start: index, end: index + line.length, letters: letters.length, isStrange };
+  });
+  const strange = lines.filter(({ isStrange }) => isStrange);
+  const count = (some: typeof lines) => some.reduce((sum, { letters }) => sum + letters, 0);
+  // A short line may be strange by chance, but not a large part of a page.
+  return count(strange) > 0.3 * count(lines) ? lines : strange.filter(({ letters }) => letters >= 24);
 }
 
 /** One blot for each line that a value touches. The widest carries the replacement. */
@@ -63,7 +73,7 @@ export function blotsFor(page: PdfiumPage, { start, end, text: label }: Edit): B
   const blots: Blot[] = [];
   let previous: Box | undefined;
   for (let index = start; index < end; index++) {
-    if (page.isGenerated(index) || /\s/.test(String.fromCharCode(page.unicode(index)))) continue;
+    if (page.isGenerated(index) || page.unicode(index) === 32) continue;
     const box = page.box(index);
     const blot = blots.at(-1);
     if (blot && previous && continuesLine(previous, box, blot.direction)) {

@@ -1,14 +1,13 @@
-import type { PDFDict } from '@cantoo/pdf-lib';
-import { PDFRawStream } from '@cantoo/pdf-lib';
+import { type PDFDict, PDFRawStream } from '@cantoo/pdf-lib';
 import { type Edit, unescaped } from '../core/editable-text.js';
 import type { Job, Place } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
-import { grown } from '../image/raster.js';
+import { blankOutside, grown } from '../image/raster.js';
 import { flattenAnnotations } from './annotations.js';
 import { blotPage } from './blot-page.js';
 import type { Canvas, Canvases } from './canvas.js';
 import type { Erasures } from './erasures.js';
-import { type Box, centreOf, contains, type Matrix, transformed } from './geometry.js';
+import { type Box, centreOf, contains, invert, type Matrix, transformed } from './geometry.js';
 import type { Links } from './links.js';
 import { dictAt, get, itemsOf, keepOnly, name, streamText } from './objects.js';
 import { type Blot, blotsFor, readPageText } from './page-text.js';
@@ -36,12 +35,10 @@ interface Look {
 
 export class PdfPage {
   readonly blots: Blot[] = [];
-  /** Whether its fonts say what they show. If not, its text is of no use to anyone, and may be a cipher of a value. */
-  hasSoundText = true;
   private readonly place: Place;
   private readonly canvas: Canvas;
   private readonly marks: Box[];
-  private readonly needsLook: boolean;
+  private readonly doubtful: Box[];
   private readonly opaque: boolean;
   private readonly outlinesPage?: number;
   private edits: readonly Edit[] = [];
@@ -66,8 +63,8 @@ export class PdfPage {
     dict.set(name('Contents'), this.canvas.ref);
     dict.set(name('Resources'), this.canvas.resources);
 
-    const { outlines, needsLook, opaque } = surveyPage(this.canvas, canvases);
-    this.needsLook = needsLook;
+    const { outlines, doubtful, opaque } = surveyPage(this.canvas, canvases);
+    this.doubtful = doubtful;
     this.opaque = opaque;
     if (outlines) this.outlinesPage = scratch.add(grown(outlines.area, 12), outlines.content);
     for (const canvas of this.canvas.family()) {
@@ -85,11 +82,12 @@ export class PdfPage {
       { place: this.place },
     );
     const family = [...this.canvas.family()];
-    this.hasSoundText = !garbled;
+
     for (const image of family.flatMap(({ images }) => [...images])) await images.inspect(image, document, this.place);
-    if (this.outlinesPage !== undefined) this.outlines = await this.look(document, this.outlinesPage, 300);
+    if (this.outlinesPage !== undefined) this.outlines = await this.look(document, this.outlinesPage);
     // Where a look found anything, the page is a picture by now, and is read back as one.
-    if ((this.needsLook || garbled) && !job.readingBack) this.rendering = await this.look(document, this.index);
+    const areas = job.readingBack ? [] : this.doubtful.concat(garbled.map((box) => grown(box, 3)));
+    if (areas.length > 0) this.rendering = await this.look(document, this.index, areas);
   }
 
   /** Blots out what was found. Returns whether the page must become a picture as well. */
@@ -109,11 +107,18 @@ export class PdfPage {
     return isAsked || this.opaque || !isErased || seen.length > 0;
   }
 
-  private async look(document: PdfiumDocument, index: number, dpi?: number): Promise<Look> {
-    const { raster, toPage } = document.page(index, (page) => {
-      const size = renderingSize(page, dpi);
-      return { raster: page.render(...size, 1), toPage: page.pixelsToPage(...size) };
+  /** Reads a page by OCR, or only some areas of it. */
+  private async look(document: PdfiumDocument, index: number, areas?: readonly Box[]): Promise<Look> {
+    const { rendering, toPage } = document.page(index, (page) => {
+      const size = renderingSize(page);
+      return { rendering: page.render(...size, 1), toPage: page.pixelsToPage(...size) };
     });
+    const raster = areas
+      ? blankOutside(
+          rendering,
+          areas.map((area) => transformed(area, invert(toPage))),
+        )
+      : rendering;
     return {
       picture: await inspectPicture(this.context.job, pictureKey(raster.data), this.place, () => raster),
       toPage,

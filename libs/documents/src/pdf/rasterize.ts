@@ -15,9 +15,9 @@ const IDENTITY_MAP = `/CIDInit /ProcSet findresource begin 12 dict begin begincm
 endcmap CMapName currentdict /CMap defineresource pop end end`;
 
 /** The size in pixels at which a page is read or kept as a picture. */
-export function renderingSize(page: PdfiumPage, dpi = DPI): [width: number, height: number] {
+export function renderingSize(page: PdfiumPage): [width: number, height: number] {
   const [width, height] = page.size;
-  const scale = Math.min(dpi / 72, Math.sqrt(MAX_PIXELS / (width * height)));
+  const scale = Math.min(DPI / 72, Math.sqrt(MAX_PIXELS / (width * height)));
   return [Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale))];
 }
 
@@ -68,12 +68,12 @@ export class Rasterizer {
     );
   }
 
-  async replace(index: number, dict: PDFDict, blots: readonly Blot[], keepsText: boolean): Promise<void> {
+  async replace(index: number, dict: PDFDict, blots: readonly Blot[]): Promise<void> {
     const { context } = this.canvases;
     const { raster, placement, text } = this.document.page(index, (page) => {
       const [width, height] = renderingSize(page);
       const placement = multiply([width, 0, 0, -height, 0, height], page.pixelsToPage(width, height));
-      return { raster: page.render(width, height, 3), placement, text: keepsText ? textLayer(page, blots) : '' };
+      return { raster: page.render(width, height, 3), placement, text: textLayer(page, blots) };
     });
     const canvas = new Canvas(context, context.nextRef(), context.obj({}), context.obj({}));
     canvas.addResource('XObject', 'Page', context.register(await imageStream(raster, context.obj({}), true)));

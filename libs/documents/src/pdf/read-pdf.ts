@@ -1,5 +1,5 @@
-import { type PDFContext, PDFParser } from '@cantoo/pdf-lib';
-import { corrupt, tooLarge } from '../document-error.js';
+import { type PDFContext, PDFInvalidObject, PDFParser } from '@cantoo/pdf-lib';
+import { corrupt, DocumentError, tooLarge } from '../document-error.js';
 import type { Format, Job } from '../format.js';
 import { Canvases } from './canvas.js';
 import { Erasures } from './erasures.js';
@@ -21,6 +21,7 @@ export const readPdf: Format = async (bytes, job) => {
   const catalog = asDict(context.lookup(context.trailerInfo.Root));
   if (!catalog) throw corrupt('PDF');
   const refs = listPages(catalog);
+  if (refs.length === 0) throw corrupt('PDF', 'it has no pages');
   if (refs.length > job.limits.pages) throw tooLarge('pages', job.limits.pages);
 
   const scratch = new ScratchPages(context, refs);
@@ -55,8 +56,7 @@ export const readPdf: Format = async (bytes, job) => {
       job.removed('the fonts and drawings of pages that became pictures');
       await PdfiumDocument.use(await save(context), undefined, async (document) => {
         const rasterizer = new Rasterizer(document, canvases);
-        for (const { index, dict, blots, hasSoundText } of toRasterize)
-          await rasterizer.replace(index, dict, blots, hasSoundText);
+        for (const { index, dict, blots } of toRasterize) await rasterizer.replace(index, dict, blots);
       });
     }
     return save(context);
@@ -66,14 +66,29 @@ export const readPdf: Format = async (bytes, job) => {
 async function parse(bytes: Buffer, job: Job): Promise<PDFContext> {
   // Readers would repair it and show what is left, but pages may be missing.
   if (bytes.lastIndexOf('%%EOF') < Math.max(0, bytes.lastIndexOf('endobj'))) throw corrupt('PDF', 'its end is missing');
-  const plain = await PdfiumDocument.use(bytes, job.password, (document) => {
-    if (document.pageCount > job.limits.pages) throw tooLarge('pages', job.limits.pages);
-    if (document.isEncrypted) job.removed('password protection');
-    return document.plainCopy();
-  });
+  const plain = await plainCopy(bytes, job);
   try {
-    return await PDFParser.forBytesWithOptions(plain, Infinity, true).parseDocument();
+    const context = await PDFParser.forBytesWithOptions(plain, Infinity).parseDocument();
+    // pdf-lib would write back the bytes of an object that it cannot parse.
+    for (const [ref, object] of context.enumerateIndirectObjects())
+      if (object instanceof PDFInvalidObject) context.delete(ref);
+    return context;
   } catch {
     throw corrupt('PDF');
+  }
+}
+
+async function plainCopy(bytes: Buffer, job: Job): Promise<Buffer> {
+  try {
+    return await PdfiumDocument.use(bytes, job.password, (document) => {
+      if (document.pageCount > job.limits.pages) throw tooLarge('pages', job.limits.pages);
+      if (document.isEncrypted) job.removed('password protection');
+      return document.plainCopy();
+    });
+  } catch (error) {
+    // pdf-lib reads objects in turn, and so gets through some plain files whose index PDFium cannot repair.
+    const isCorrupt = error instanceof DocumentError && error.code === 'corrupt';
+    if (isCorrupt && !bytes.includes('/Encrypt') && !bytes.includes('/ObjStm')) return bytes;
+    throw error;
   }
 }

@@ -1,8 +1,8 @@
-import { union } from '../image/raster.js';
+import { grown, union } from '../image/raster.js';
 import type { Canvas, Canvases } from './canvas.js';
 import { Erasures } from './erasures.js';
 import { boundsOf, type Box, operands, sizeOf, transformed, UNIT_SQUARE } from './geometry.js';
-import { type Subpath, walkCanvas } from './walk-canvas.js';
+import { type Subpath, type Visitor, walkCanvas } from './walk-canvas.js';
 
 const MAX_LETTER_POINTS = 100;
 /** A bullet or a rounded box has fewer points than most letters, and does not come in such numbers of shapes. */
@@ -10,37 +10,48 @@ const MIN_LETTERS = 4;
 const MIN_DOTS = 150;
 const MIN_TILES = 12;
 const MIN_TEXTURE_CURVES = 40;
+const EVERYWHERE = { left: -1e6, top: -1e6, right: 1e6, bottom: 1e6 };
 
 /** What a page needs besides a reading of its text and of each picture. */
 export interface Survey {
   /** Its small shapes alone, in black, if they may be letters: uncovered, unclipped, and on the page or off it. */
   outlines?: { content: string; area: Box };
-  /** Some of it can be read only from its rendering. */
-  needsLook: boolean;
+  /** The areas that can be read only from its rendering. */
+  doubtful: Box[];
   /** It has text that can be neither read nor edited, and so must become a picture. */
   opaque: boolean;
 }
 
 /** Looks a page over, and drops text that nothing can show or read. */
 export function surveyPage(page: Canvas, canvases: Canvases): Survey {
+  const family = [...page.family()];
   const erasures = new Erasures();
   const shapes: Array<{ canvas: Canvas; subpath: Subpath; box: Box }> = [];
   const tiles: Box[] = [];
-  walkCanvas(page, canvases, {
+  const doubtful: Box[] = [];
+  const visitor: Visitor = {
     unreadable: (canvas, index) => erasures.text(canvas, index),
     image: (_, matrix) => tiles.push(transformed(UNIT_SQUARE, matrix)),
     subpath(canvas, subpath) {
       const box = boundsOf(subpath.points);
       if (isLetterSized(box)) shapes.push({ canvas, subpath, box });
     },
-  });
+  };
+  if (family.some(({ fonts }) => fonts.has('doubtful'))) {
+    visitor.glyph = (_canvas, _operation, { font, centre, size }) => {
+      if (font.trust === 'doubtful') doubtful.push(grown(boundsOf([centre]), size));
+    };
+  }
+  walkCanvas(page, canvases, visitor);
 
-  const family = [...page.family()];
   const textures = family.flatMap((canvas) => [...canvas.textures]).flatMap((texture) => [...texture.family()]);
   const opaque = family.some(({ fonts }) => fonts.has('opaque')) || textures.some(({ showsText }) => showsText);
-  const isDoubtful =
-    family.some(({ fonts }) => fonts.has('doubtful')) || textures.some(({ curves }) => curves > MIN_TEXTURE_CURVES);
-  const survey = { outlines: outlinesOf(shapes), opaque, needsLook: opaque || isDoubtful || formOnePicture(tiles) };
+  if (opaque || textures.some(({ curves }) => curves > MIN_TEXTURE_CURVES)) doubtful.push(EVERYWHERE);
+  const survey = {
+    outlines: outlinesOf(shapes),
+    opaque,
+    doubtful: doubtful.concat(formOnePicture(tiles) ? tiles : []),
+  };
   erasures.applyAll();
   return survey;
 }

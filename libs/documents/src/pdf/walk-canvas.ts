@@ -2,7 +2,7 @@ import { PDFRef } from '@cantoo/pdf-lib';
 import { tooLarge } from '../document-error.js';
 import { type Canvas, type Canvases, SHOWS_TEXT } from './canvas.js';
 import { numbersIn, type Operand, type Operation } from './content-parser.js';
-import type { FontMetrics } from './fonts.js';
+import type { PdfFont } from './fonts.js';
 import { apply, IDENTITY, type Matrix, multiply, type Point, toMatrix } from './geometry.js';
 import { asDict, get, numbersOf } from './objects.js';
 
@@ -12,9 +12,9 @@ const PATH_OPERATORS = new Set(['m', 'l', 'c', 'v', 'y', 'h', 're']);
 const INVISIBLE = 3;
 
 export interface Glyph {
-  /** Its place among the glyphs of its operation, and how many bytes each of those has. */
+  /** Its place among the glyphs of its operation. */
   index: number;
-  bytes: number;
+  font: PdfFont;
   /** In thousandths of the font size, as a TJ array counts. */
   advance: number;
   origin: Point;
@@ -44,7 +44,7 @@ export interface Visitor {
 
 interface State {
   matrix: Matrix;
-  font?: FontMetrics;
+  font?: PdfFont;
   size: number;
   Tc: number;
   Tw: number;
@@ -125,7 +125,7 @@ export function walkCanvas(page: Canvas, canvases: Canvases, visitor: Visitor): 
           state[operator] = numbers[0] ?? 0;
           break;
         case 'Tf':
-          state.font = canvases.metricsOf(asDict(canvases.context.lookup(canvas.resource(operation))));
+          state.font = canvases.font(asDict(canvases.context.lookup(canvas.resource(operation))));
           state.size = numbers[1] ?? 0;
           break;
         case 'Do':
@@ -193,7 +193,7 @@ function show(
       const advance = width + Tc + (code === 32 && bytes === 1 ? Tw : 0);
       visit({
         index: index++,
-        bytes,
+        font,
         advance: (advance * 1000) / size,
         origin: apply(toPage, cursor, Ts),
         centre: apply(toPage, cursor + (width * stretch) / 2, Ts + (font.em === 1 ? 0.3 * size : 0)),

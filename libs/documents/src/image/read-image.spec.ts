@@ -1,0 +1,88 @@
+import sharp from 'sharp';
+import { KEPT, pictureOf, wordsIn } from '../../test/pictures';
+import { redact } from '../../test/redact';
+import { closeDocuments } from '..';
+import { toRaster } from './raster';
+import { resolutionRatio, TiffWriter } from './tiff';
+
+const card = () => pictureOf('Victor Prescott', KEPT, 'SSN 349-48-8836');
+
+async function expectRedacted(image: Buffer, page = 0): Promise<void> {
+  const words = await wordsIn(image, page);
+  expect(words).toContain(KEPT);
+  expect(words).not.toMatch(/Prescott|8836/);
+}
+
+afterAll(closeDocuments);
+
+describe('images', () => {
+  it.each(['png', 'jpeg', 'tiff', 'webp', 'gif'] as const)(
+    'paints over values in %s and drops all but the pixels',
+    async (format) => {
+      const image = await (
+        await card()
+      )
+        .withExif({ IFD0: { Artist: 'Naomi Eastwick' } })
+        .toFormat(format)
+        .toBuffer();
+      const { bytes, counts } = await redact(`a.${format}`, Buffer.concat([image, Buffer.from('Naomi Eastwick')]));
+      expect(counts).toEqual({ PERSON: 1, US_SSN: 1 });
+      expect(bytes.includes('Eastwick')).toBe(false);
+      expect(await sharp(bytes).metadata()).toMatchObject({ format, width: 900, height: 300 });
+      await expectRedacted(bytes);
+    },
+  );
+
+  it.each([90, 180, 270, 4])('reads text that is turned by %d degrees', async (angle) => {
+    const { bytes } = await redact('a.png', await (await card()).rotate(angle, { background: '#fff' }).toBuffer());
+    await expectRedacted(await sharp(bytes).rotate(-angle, { background: '#fff' }).toBuffer());
+  });
+
+  it('reads small light text on a dark ground', async () => {
+    const { counts } = await redact('a.png', await (await card()).resize(300).negate().toBuffer());
+    expect(counts).toEqual({ PERSON: 1, US_SSN: 1 });
+  });
+
+  it('clears the colour under transparent pixels', async () => {
+    const { bytes } = await redact('a.png', await (await card()).ensureAlpha(0).toBuffer());
+    expect((await sharp(bytes).raw().toBuffer()).some(Boolean)).toBe(false);
+  });
+
+  it.each(['gif', 'webp'] as const)('redacts every frame of an animated %s', async (format) => {
+    const frames = [await (await pictureOf(KEPT)).toBuffer(), await (await card()).toBuffer()];
+    const image = await sharp(frames, { join: { animated: true } })
+      .toFormat(format, { delay: [100, 700] })
+      .toBuffer();
+    const { bytes } = await redact(`a.${format}`, image);
+    expect(await sharp(bytes).metadata()).toMatchObject({ pages: 2, delay: [100, 700] });
+    await expectRedacted(bytes, 1);
+  });
+
+  it('keeps the pages of a TIFF, their sizes and their resolution', async () => {
+    const tiff = new TiffWriter();
+    tiff.addPage(await toRaster((await pictureOf(KEPT)).resize(600)), 204, 98);
+    tiff.addPage(await toRaster((await card()).threshold().toColourspace('b-w')), 204, 98);
+    const { bytes } = await redact('a.tif', tiff.finish());
+    expect(await sharp(bytes, { page: 1 }).metadata()).toMatchObject({
+      pages: 2,
+      width: 900,
+      density: 204,
+      bitsPerSample: 1,
+    });
+    expect(resolutionRatio(bytes)).toBeCloseTo(204 / 98);
+    await expectRedacted(bytes, 1);
+  });
+
+  it('redacts a picture in a data URI', async () => {
+    const source = `![card](data:image/png;base64,${(await (await card()).toBuffer()).toString('base64')})`;
+    const result = (await redact('a.md', source)).bytes.toString();
+    await expectRedacted(Buffer.from(/,(.+)\)$/.exec(result)![1]!, 'base64'));
+  });
+
+  it('refuses an image that is cut short, mislabelled or too large', async () => {
+    const png = await (await card()).toBuffer();
+    await expect(redact('a.png', png.subarray(0, png.length / 2))).rejects.toMatchObject({ code: 'corrupt' });
+    await expect(redact('a.pdf', png)).rejects.toThrow('its name says PDF, but its content is PNG');
+    await expect(redact('a.png', png, { limits: { pixels: 1000 } })).rejects.toThrow('1,000 pixels');
+  });
+});
