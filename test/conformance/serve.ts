@@ -9,6 +9,9 @@ import { API_KEY, Installation } from '../support/installation';
 const [FRONT, BACK, PORT, GRPC_PORT] = ['127.0.0.1', '127.0.0.2', 9999, 9998];
 const credential = { 'x-api-key': API_KEY };
 
+// The 0.3 suite calls this method only to see it refused for want of a credential.
+const EXPECTS_REFUSAL = 'agent/getAuthenticatedExtendedCard';
+
 const uses = new Map();
 function unique(messageId) {
   uses.set(messageId, (uses.get(messageId) ?? 0) + 1);
@@ -34,7 +37,11 @@ function proxyHttp() {
       port: PORT,
       path,
       method,
-      headers: { ...headers, ...credential, 'content-length': Buffer.byteLength(body) },
+      headers: {
+        ...headers,
+        ...(!body.includes(EXPECTS_REFUSAL) && credential),
+        'content-length': Buffer.byteLength(body),
+      },
     };
     const upstream = request(options, (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)));
     upstream.on('error', () => response.destroy()).end(body);

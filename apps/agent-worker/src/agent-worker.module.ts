@@ -1,13 +1,16 @@
 import { Settings } from '@blotter/config';
+import { Redactors } from '@blotter/redaction';
 import { SkillCatalog } from '@blotter/skills';
 import { SkillRunner, StepRunner } from '@blotter/work';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { DelegateSkill } from './delegate/delegate-skill';
 
-@Module({})
+@Module({ providers: [DelegateSkill, Redactors] })
 export class AgentWorkerModule implements OnApplicationBootstrap {
   constructor(
     private readonly steps: StepRunner,
     private readonly skills: SkillRunner,
+    private readonly delegate: DelegateSkill,
     private readonly settings: Settings,
   ) {}
 
@@ -17,7 +20,7 @@ export class AgentWorkerModule implements OnApplicationBootstrap {
       queue: 'agent',
       actor: 'agent-worker',
       concurrency: this.settings.concurrency ?? 100,
-      perform: (attempt) => this.skills.run(attempt, custom),
+      perform: (attempt) => this.skills.run(attempt, [this.delegate.skill, ...custom]),
     });
   }
 }

@@ -1,3 +1,4 @@
+import { Slots } from '@blotter/async';
 import { Blobs } from '@blotter/blobs';
 import { Settings } from '@blotter/config';
 import { DocumentError, identifyDocument } from '@blotter/documents';
@@ -24,12 +25,10 @@ export class Fetcher {
   async fetchFiles(attempt: Attempt): Promise<void> {
     const { content, unfetched } = attempt.task;
     const { parts } = content.history.find(({ version }) => version === unfetched[0])!.message;
-    const files = parts.filter((part) => part.kind === 'file');
-    const queue = files.entries();
-    const lane = async () => {
-      for (const [index, file] of queue) files[index] = await this.bringIn(attempt, file);
-    };
-    await Promise.all(Array.from({ length: FILES_AT_ONCE }, lane));
+    const slots = new Slots(FILES_AT_ONCE);
+    const files = await Promise.all(
+      parts.flatMap((part) => (part.kind === 'file' ? slots.run(() => this.bringIn(attempt, part)) : [])),
+    );
     await attempt.commit({ type: 'store-files', files });
   }
 

@@ -14,6 +14,8 @@ export interface Installation {
   settings: Settings;
   db: Database;
   keyring: Keyring;
+  /** Whether the private servers run for this command alone, so that no app is using them. */
+  alone?: boolean;
   /** The migrations that opening it applied. */
   migrated: string[];
 }
@@ -45,7 +47,7 @@ export async function withInstallation<T>(
   const settings = loadSettings();
   const servers = await openServers(settings);
   try {
-    return await withDatabase(settings, work, options);
+    return await withDatabase(settings, (installation) => work({ ...installation, alone: servers?.isOwner }), options);
   } finally {
     await servers?.close();
   }

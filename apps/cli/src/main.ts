@@ -3,6 +3,7 @@ import { VERSION } from '@blotter/config';
 import { codeOf, messageOf } from '@blotter/errors';
 import { Command } from 'commander';
 import { addAdminCommands } from './admin/commands';
+import { addAuditCommands } from './audit/commands';
 import { addOperationCommands } from './operate/commands';
 import { addScanCommands } from './scan/commands';
 import { addStartCommand } from './start/command';
@@ -13,8 +14,11 @@ const program = new Command('blotter')
     'A durable A2A task server that finds and redacts personal data. Settings come from BLOTTER_* variables.',
   )
   .version(VERSION)
+  // So that a subcommand can have a --version of its own.
+  .enablePositionalOptions()
   .showHelpAfterError('Run with --help for the usage.');
-for (const add of [addStartCommand, addScanCommands, addAdminCommands, addOperationCommands]) add(program);
+for (const add of [addStartCommand, addScanCommands, addAdminCommands, addAuditCommands, addOperationCommands])
+  add(program);
 
 // A reader such as `head` has seen enough.
 process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));

@@ -1,10 +1,9 @@
 import { Settings } from '@blotter/config';
 import { loadModel } from '@blotter/pii';
-import { Redactors, type Placement } from '@blotter/redaction';
+import { FILE_PROCESSES, Redactors, type Placement } from '@blotter/redaction';
 import type { Queue } from '@blotter/tasks';
 import { SkillRunner, StepRunner } from '@blotter/work';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
-import { availableParallelism } from 'node:os';
 import { scanningSkills } from './scanning-skills';
 import { RestoreSkill } from './restore-skill';
 
@@ -20,14 +19,12 @@ export class PiiWorkerModule implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     const { queues, concurrency } = this.settings;
-    // One core is left for short text.
-    const processes = Math.min(concurrency ?? Infinity, Math.max(1, availableParallelism() - 1));
     if (queues.includes('text')) {
       loadModel();
       this.serve('text', 'local', concurrency ?? 16);
-      this.serve('long-text', 'sandboxed', processes);
+      this.serve('long-text', 'sandboxed', queues.includes('files') ? 1 : FILE_PROCESSES);
     }
-    if (queues.includes('files')) this.serve('files', 'sandboxed', processes);
+    if (queues.includes('files')) this.serve('files', 'sandboxed', Math.min(concurrency ?? Infinity, FILE_PROCESSES));
   }
 
   private serve(queue: Queue, placement: Placement, concurrency: number): void {

@@ -1,4 +1,6 @@
-import { EventStore, Heads, type ListPosition } from '@blotter/event-store';
+import { Engine } from '@blotter/engine';
+import { hasCode } from '@blotter/errors';
+import { EventStore, Heads, type ListPosition, type StoredTask } from '@blotter/event-store';
 import { restoreContent, type Content } from '@blotter/pii';
 import { contentOf, partOf } from '@blotter/redaction';
 import { BUILT_IN, type Skill, type SkillContext } from '@blotter/skills';
@@ -14,6 +16,7 @@ export class RestoreSkill {
   constructor(
     private readonly store: EventStore,
     private readonly heads: Heads,
+    private readonly engine: Engine,
   ) {}
 
   private async run(task: SkillContext): Promise<void> {
@@ -33,11 +36,23 @@ export class RestoreSkill {
       if (wanted.size === 0) break;
       for (const stored of await Promise.all(ids.map((id) => this.store.load(id)))) {
         if (stored?.task.origin.organizationId !== task.origin.organizationId) continue;
-        for (const [token, value] of Object.entries(stored.task.content?.tokens ?? {}))
-          if (wanted.delete(token)) values.set(token, value);
+        const found = Object.entries(stored.task.content?.tokens ?? {}).filter(([token]) => wanted.has(token));
+        if (found.length === 0 || !(await this.record(task, stored, found.length))) continue;
+        for (const [token, value] of found) if (wanted.delete(token)) values.set(token, value);
       }
     }
     return values;
+  }
+
+  /** Notes the restore in the history of the task whose values it reveals. False if that was purged just now. */
+  private async record({ taskId, sender }: SkillContext, source: StoredTask, tokens: number): Promise<boolean> {
+    try {
+      await this.engine.execute(source, sender, { type: 'record-restore', into: taskId, tokens });
+      return true;
+    } catch (error) {
+      if (hasCode(error, 'task-not-found')) return false;
+      throw error;
+    }
   }
 
   /** The referenced tasks, then those of the context from the latest back. */

@@ -1,7 +1,10 @@
 import { DETECTOR_VERSION } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
 import {
+  countByType,
+  countsOf,
   detectParts,
+  review,
   PasswordNeeded,
   redactParts,
   type Found,
@@ -11,7 +14,6 @@ import {
 } from '@blotter/redaction';
 import { BUILT_IN, type ArtifactDraft, type Outcome, type Skill, type SkillContext } from '@blotter/skills';
 import type { Part } from '@blotter/tasks';
-import { review } from './review';
 
 /** `pii-detect`, `pii-redact` and `file-redact`. Each gives one artifact for each part, whatever its kind. */
 export function scanningSkills(redactors: Redactors, placement: Placement): Skill[] {
@@ -64,15 +66,9 @@ function findingsArtifact({ entities }: Found): ArtifactDraft {
   };
 }
 
-function redactionArtifact({ part, tokens, report }: Redacted): ArtifactDraft {
-  const counts = 'counts' in report ? report.counts : countByType(report.entities);
-  return { name: part.name ?? 'redacted', parts: [part, data(report)], tokens, facts: { counts } };
+function redactionArtifact(result: Redacted): ArtifactDraft {
+  const { part, tokens, report } = result;
+  return { name: part.name ?? 'redacted', parts: [part, data(report)], tokens, facts: { counts: countsOf([result]) } };
 }
 
 const data = (value: unknown): Part => ({ kind: 'data', data: value });
-
-function countByType(entities: { type: string }[]): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const { type } of entities) counts[type] = (counts[type] ?? 0) + 1;
-  return counts;
-}

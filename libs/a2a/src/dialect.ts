@@ -33,6 +33,7 @@ export interface ListRequest {
   contextId?: string;
   state?: State;
   changedSince?: Date;
+  changedBefore?: Date;
   pageSize: number;
   cursor?: string;
   historyLength: number;

@@ -1,8 +1,9 @@
 import { PrismaPg } from '@prisma/adapter-pg';
-import type { Pool, QueryConfig, QueryResultRow } from 'pg';
+import type { Pool, PoolClient, QueryConfig, QueryResultRow } from 'pg';
 import { translateOutage } from './connection';
 import { PrismaClient, type Prisma } from './generated/client';
 
+export type Query = <Row extends QueryResultRow>(text: string, values?: unknown[]) => Promise<Row[]>;
 export type Transaction = Prisma.TransactionClient;
 
 // Ends the wait on a connection that died without a word.
@@ -18,11 +19,33 @@ export class Database {
     return (this.client ??= new PrismaClient({ adapter: new PrismaPg(this.pool) }));
   }
 
-  async query<Row extends QueryResultRow>(text: string, values: unknown[] = []): Promise<Row[]> {
+  readonly query: Query = (text, values) => queryOn(this.pool)(text, values);
+
+  /** Commits if the work succeeds. */
+  async transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {
+    const client = await this.pool.connect().catch(rethrowTranslated);
+    const query = queryOn(client);
     try {
-      return (await this.pool.query<Row>({ text, values, query_timeout: QUERY_TIMEOUT_MS } as QueryConfig)).rows;
+      await query('BEGIN');
+      const result = await work(query);
+      await query('COMMIT');
+      client.release();
+      return result;
     } catch (error) {
-      throw translateOutage(error);
+      client.release(true);
+      throw error;
+    }
+  }
+
+  /** Reads from one unchanging snapshot, for as long as the reader takes. */
+  async *snapshot<T>(read: (query: Query) => AsyncIterable<T>): AsyncGenerator<T> {
+    const client = await this.pool.connect().catch(rethrowTranslated);
+    try {
+      const query = queryOn(client, 0);
+      await query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
+      yield* read(query);
+    } finally {
+      client.release(true);
     }
   }
 
@@ -30,4 +53,15 @@ export class Database {
     await this.client?.$disconnect();
     await this.pool.end();
   }
+}
+
+function queryOn(connection: Pool | PoolClient, timeoutMs = QUERY_TIMEOUT_MS): Query {
+  return <Row extends QueryResultRow>(text: string, values?: unknown[]) =>
+    connection
+      .query<Row>({ text, values, query_timeout: timeoutMs } as QueryConfig)
+      .then(({ rows }) => rows, rethrowTranslated);
+}
+
+function rethrowTranslated(error: unknown): never {
+  throw translateOutage(error);
 }

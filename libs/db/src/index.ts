@@ -1,4 +1,4 @@
-export { Database, type Transaction } from './database';
+export { Database, type Query, type Transaction } from './database';
 export { Prisma } from './generated/client';
 export { connect, isOutage, openKeyring, translateOutage } from './connection';
 export { migrate, pendingMigrations } from './migrate';

@@ -25,5 +25,6 @@ export async function recordAdminAct(
   const body = JSON.stringify({ schema: SCHEMA_VERSION, stream, version, type, at, actor, data } satisfies EventBody);
   const hash = Buffer.from(chain(Buffer.from(previous).toString('hex'), body), 'hex');
   await tx.taskEvent.create({ data: { streamId: stream, version, body, hash } });
-  await tx.streamHead.update({ where: { id: stream }, data: { hash, stateAt: at, checkpointed: false } });
+  await tx.streamHead.update({ where: { id: stream }, data: { hash, stateAt: at } });
+  await tx.changedStreams.create({ data: { streamIds: [stream] } });
 }

@@ -5,7 +5,6 @@ import { binaryArray, Database, isOutage } from '@blotter/db';
 import {
   evolve,
   hoursAfter,
-  isRunning,
   taskNotFound,
   tellsSubscribers,
   type Actor,
@@ -22,7 +21,7 @@ import {
   encodeEvent,
   headRow,
   openView,
-  sealView,
+  viewOf,
   type EventRow,
   type StoredTask,
 } from './rows';
@@ -122,8 +121,7 @@ export class EventStore {
       events: encoded,
       wrappedKey: from ? undefined : this.keyring.master.wrap(id, key),
       contextKey: from ? undefined : contextKey(this.keyring, origin.organizationId, content!.contextId),
-      // A running task is not projected at each event, which would cost the square of its size.
-      view: content && !isRunning(task.state) ? sealView(task, key) : undefined,
+      view: viewOf(task, key),
       messageKey: message?.key,
       fingerprint: message?.fingerprint,
       webhooks,

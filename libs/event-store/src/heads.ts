@@ -11,6 +11,7 @@ export interface ListFilter {
   contextId?: string;
   state?: State;
   changedSince?: Date;
+  changedBefore?: Date;
 }
 
 /** A task's place in a list, which runs from the latest change of state to the earliest. */
@@ -26,7 +27,8 @@ export interface OwedStep extends Step {
 
 const MATCHES_FILTER = `organization_id = $1 AND context_key IS NOT NULL
   AND ($2::uuid IS NULL OR workspace_id = $2) AND ($3::bytea IS NULL OR context_key = $3)
-  AND ($4::text IS NULL OR state = $4) AND ($5::timestamptz IS NULL OR state_at >= $5)`;
+  AND ($4::text IS NULL OR state = $4) AND ($5::timestamptz IS NULL OR state_at >= $5)
+  AND ($6::timestamptz IS NULL OR state_at < $6)`;
 
 /** Finds tasks by their head rows, which change in the same commit as their events and so are never behind. */
 @Injectable()
@@ -40,14 +42,14 @@ export class Heads {
   list(filter: ListFilter, limit: number, after?: ListPosition): Promise<ListPosition[]> {
     return this.db.query<ListPosition>(
       `SELECT id, state_at AS "stateAt" FROM stream_heads
-       WHERE ${MATCHES_FILTER} AND ($6::timestamptz IS NULL OR (state_at, id) < ($6, $7::uuid))
-       ORDER BY state_at DESC, id DESC LIMIT $8`,
+       WHERE ${MATCHES_FILTER} AND ($7::timestamptz IS NULL OR (state_at, id) < ($7, $8::uuid))
+       ORDER BY state_at DESC, id DESC LIMIT $9`,
       [...this.valuesOf(filter), after?.stateAt, after?.id, limit],
     );
   }
 
   async count(filter: ListFilter): Promise<number> {
-    if (filter.workspaceId ?? filter.contextId ?? filter.changedSince) {
+    if (filter.workspaceId ?? filter.contextId ?? filter.changedSince ?? filter.changedBefore) {
       const sql = `SELECT count(*)::int FROM stream_heads WHERE ${MATCHES_FILTER}`;
       return (await this.db.query<{ count: number }>(sql, this.valuesOf(filter)))[0]!.count;
     }
@@ -126,8 +128,15 @@ export class Heads {
     return (await this.db.query<{ id: string }>(sql, [time, limit])).map(({ id }) => id);
   }
 
-  private valuesOf({ organizationId, workspaceId, contextId, state, changedSince }: ListFilter): unknown[] {
+  private valuesOf({
+    organizationId,
+    workspaceId,
+    contextId,
+    state,
+    changedSince,
+    changedBefore,
+  }: ListFilter): unknown[] {
     const context = contextId === undefined ? undefined : contextKey(this.keyring, organizationId, contextId);
-    return [organizationId, workspaceId, context, state, changedSince];
+    return [organizationId, workspaceId, context, state, changedSince, changedBefore];
   }
 }

@@ -1,5 +1,5 @@
 import { open, seal, sha256, type Keyring } from '@blotter/crypto';
-import { expiryOf, type RecordedEvent, type Task } from '@blotter/tasks';
+import { expiryOf, isRunning, type RecordedEvent, type Task } from '@blotter/tasks';
 import { chain, SCHEMA_VERSION, type EventBody } from './chain';
 
 /** A task with what it takes to append to it. A purged task has no key. */
@@ -42,7 +42,9 @@ export function decodeEvent([body, sealed]: EventRow, key: Buffer | undefined): 
   return event as RecordedEvent;
 }
 
-export const sealView = (task: Task, key: Buffer): Buffer => seal(key, `${task.id}/view`, JSON.stringify(task));
+/** A task's read model. A running task gets none: one at each event would cost the square of its size. */
+export const viewOf = (task: Task, key: Buffer | undefined): Buffer | undefined =>
+  key && task.content && !isRunning(task.state) ? seal(key, `${task.id}/view`, JSON.stringify(task)) : undefined;
 
 export const openView = (id: string, key: Buffer, sealed: Buffer): Task => openJson(key, `${id}/view`, sealed) as Task;
 

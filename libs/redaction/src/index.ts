@@ -1,3 +1,5 @@
-export { contentOf, partOf } from './parts';
-export { Redactors, type Placement } from './redactors';
-export { detectParts, PasswordNeeded, redactParts, type Found, type Redacted } from './scan-parts';
+export { contentOf, countByType, partOf } from './parts';
+export type { Redactor } from './redactor';
+export { FILE_PROCESSES, Redactors, type Placement } from './redactors';
+export { review } from './review';
+export { countsOf, detectParts, PasswordNeeded, redactParts, type Found, type Redacted } from './scan-parts';

@@ -14,3 +14,9 @@ export function inputOf({ message: { parts }, hasCommand }: SkillContext): Part[
   const hasInstruction = !hasCommand && parts.some(({ kind }) => kind === 'file');
   return hasInstruction ? parts.filter(({ kind }) => kind !== 'text') : parts;
 }
+
+export function countByType(entities: { type: string }[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const { type } of entities) counts[type] = (counts[type] ?? 0) + 1;
+  return counts;
+}

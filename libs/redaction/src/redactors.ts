@@ -1,14 +1,19 @@
+import { Slots } from '@blotter/async';
 import { Settings } from '@blotter/config';
 import { Keyring } from '@blotter/crypto';
 import type { Content } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
 import type { SkillContext } from '@blotter/skills';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { availableParallelism } from 'node:os';
 import { LocalRedactor } from './local-redactor';
 import { contentOf } from './parts';
 import type { OnProgress, Redactor, RedactorSetup } from './redactor';
 import { Sandbox } from './sandbox';
 
+// A core is left for short text. Long text has a process besides the files', so that it does not wait for a scan.
+export const FILE_PROCESSES = Math.max(1, availableParallelism() - 1);
+const PROCESSES = FILE_PROCESSES + 1;
 const IDLE_MS = 30_000;
 // Bounds what a follow-up spends on reading its task's earlier messages again.
 const EARLIER_CHARS = { local: 20_000, sandboxed: 1_000_000 };
@@ -18,6 +23,7 @@ export type Placement = keyof typeof EARLIER_CHARS;
 /** Lends a skill a redactor: on this thread for short text, and in a child process for anything that may take long. */
 @Injectable()
 export class Redactors implements OnApplicationShutdown {
+  private readonly slots = new Slots(PROCESSES);
   private readonly idle = new Map<Sandbox, NodeJS.Timeout>();
 
   constructor(
@@ -35,7 +41,9 @@ export class Redactors implements OnApplicationShutdown {
     const scope = policy.consistency === 'environment' ? ['environment', environmentId] : ['context', task.contextId];
     const key = this.keyring.derive('token', organizationId, ...scope);
     const setup = { policy, key, earlier: earlierContent(task, EARLIER_CHARS[placement]) };
-    return placement === 'local' ? work(new LocalRedactor(setup)) : this.useSandbox(setup, task.signal, work);
+    return placement === 'local'
+      ? work(new LocalRedactor(setup))
+      : this.slots.run(() => this.useSandbox(setup, task.signal, work));
   }
 
   onApplicationShutdown(): void {
@@ -95,9 +103,11 @@ export class Redactors implements OnApplicationShutdown {
   }
 }
 
-function earlierContent({ history }: SkillContext, maxChars: number): Content[] {
-  const contents = history.flatMap(({ role, parts }) =>
-    parts.flatMap((part) => (role === 'user' && part.kind !== 'file' ? contentOf(part) : [])),
+/** Only the sender's own: what is found would otherwise hint at what someone else wrote. */
+function earlierContent({ history, message, answers, sender }: SkillContext, maxChars: number): Content[] {
+  const before = answers.length > 0 ? [...history, message] : history;
+  const contents = before.flatMap(({ role, raw, parts }) =>
+    parts.flatMap((part) => (role === 'user' && raw?.owner === sender && part.kind !== 'file' ? contentOf(part) : [])),
   );
   let room = maxChars;
   return contents.reverse().filter((content) => {

@@ -2,7 +2,7 @@ import type { DocumentEntity } from '@blotter/documents';
 import type { Content, Entity, RedactedEntity } from '@blotter/pii';
 import type { Outcome, SkillContext } from '@blotter/skills';
 import type { FilePart, Part } from '@blotter/tasks';
-import { contentOf, inputOf, partOf } from './parts';
+import { contentOf, countByType, inputOf, partOf } from './parts';
 import { FileFault, type FileInput, type OnProgress, type Redactor } from './redactor';
 
 const PROGRESS_EVERY_MS = 500;
@@ -103,4 +103,14 @@ function progressOf(task: SkillContext, file: number): OnProgress {
       { kind: 'data', data: { progress: { file, done, total } } },
     ]);
   };
+}
+
+/** What was replaced, by type. */
+export function countsOf(results: Redacted[]): Record<string, number> {
+  const counts = countByType(results.flatMap(({ report }) => ('entities' in report ? report.entities : [])));
+  for (const { report } of results) {
+    for (const [type, count] of Object.entries('counts' in report ? report.counts : {}))
+      counts[type] = (counts[type] ?? 0) + count;
+  }
+  return counts;
 }

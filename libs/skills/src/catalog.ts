@@ -38,6 +38,14 @@ export const BUILT_IN = {
     tags: ['pii', 'privacy'],
     examples: ['/restore Dear [PERSON_k3f9x2m7qa0d],'],
   },
+  delegate: {
+    id: 'delegate',
+    name: 'Delegate in private',
+    description:
+      "Redacts the message, hands it to the environment's downstream agent, and restores the tokens in its answer.",
+    tags: ['privacy', 'delegation'],
+    examples: ['/delegate Summarize this complaint from John Smith.'],
+  },
 } satisfies Record<string, SkillInfo>;
 
 const BUILT_INS: readonly SkillInfo[] = Object.values(BUILT_IN);

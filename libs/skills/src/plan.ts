@@ -1,35 +1,36 @@
 import { BlotterError, invalid } from '@blotter/errors';
-import { mergePolicies, parsePolicy, PolicyError, type Policy } from '@blotter/policy';
-import { isPaused, type LiveTask, type Message, type Plan, type Queue, type Route } from '@blotter/tasks';
+import { isPaused, type LiveTask, type Message, type Part, type Plan, type Queue, type Route } from '@blotter/tasks';
 import { randomUUID } from 'node:crypto';
 import { BUILT_IN, commandFor, SkillCatalog } from './catalog';
 import { commandOf, withoutCommand } from './command';
+import { delegationPolicy, policyFor, type SkillRequest } from './policy-for';
 import type { Answer, SkillInfo } from './skill';
 
-// Text up to this length is worked on in a worker's main thread.
 const SHORT_TEXT_CHARS = 10_000;
-
-export interface SkillRequest {
-  message: Message;
-  /** As the caller's metadata gives them. */
-  options: { skill?: string; policy?: unknown };
-  environment: { defaultSkill?: string; policy?: Policy; locked: boolean };
-  caller: { principalId: string; mayRestore: boolean };
-}
 
 /** Works out which skill and policy a message gets, as a new task or as a message to `task`. */
 export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?: LiveTask): Plan {
-  const { message, environment } = request;
   const named = namedSkill(catalog, request);
-  const policy = policyFor(request, task);
-  if (task && isPaused(task.state)) return { policy, ...planAnswer(catalog, request, task, named) };
+  const isAnswer = task && isPaused(task.state);
+  const plan = isAnswer ? planAnswer(catalog, request, task, named) : planTurn(catalog, request, task, named);
+  const route = plan.route ?? plan.chosen ?? task?.turns[0]?.route;
+  plan.policy = route?.skill === BUILT_IN.delegate.id ? delegationPolicy(request) : policyFor(request, task);
+  return plan;
+}
 
+function planTurn(
+  catalog: SkillCatalog,
+  request: SkillRequest,
+  task: LiveTask | undefined,
+  named: SkillInfo | undefined,
+): Plan {
+  const { message, environment } = request;
   const id =
     named?.id ?? task?.skill ?? environment.defaultSkill ?? (hasFiles(message) ? BUILT_IN.redactFiles.id : undefined);
-  if (id === undefined) return { policy, question: whichSkill(catalog) };
+  if (id === undefined) return { question: whichSkill(catalog) };
   if (!catalog.byId(id))
     throw invalid(`The skill "${id}", which this message would get by default, is not installed. Name another.`);
-  return { policy, route: routeOf(id, message, request) };
+  return { route: routeOf(id, message, request) };
 }
 
 function planAnswer(catalog: SkillCatalog, request: SkillRequest, task: LiveTask, named: SkillInfo | undefined): Plan {
@@ -79,25 +80,11 @@ function answeredSkill(catalog: SkillCatalog, message: Message): SkillInfo | und
   return skills.size === 1 ? [...skills][0] : undefined;
 }
 
-function policyFor({ options, environment, caller }: SkillRequest, task: LiveTask | undefined): Policy | undefined {
-  if (options.policy === undefined) {
-    // A third party's policy is not inherited: it could keep this caller's values for them to read.
-    const latest = task?.content.history.findLast(
-      ({ message }) => message.role === 'user' && [caller.principalId, task.sender].includes(message.raw!.owner),
-    );
-    return latest && !environment.locked ? latest.policy : environment.policy;
+function routeOf(id: string, message: Message, { caller, environment }: SkillRequest): Route {
+  const { redact, redactFiles, restore, delegate } = BUILT_IN;
+  if (id === delegate.id && !environment.delegate) {
+    throw invalid('This environment has no downstream agent. An admin sets one with PATCH /api/environments/{id}.');
   }
-  if (environment.locked)
-    throw invalid("metadata.blotter.policy is refused: this environment's policy is locked. Leave it out.");
-  try {
-    return mergePolicies(environment.policy ?? {}, parsePolicy(options.policy, environment.policy));
-  } catch (error) {
-    throw error instanceof PolicyError ? invalid(`metadata.blotter.${error.message}`) : error;
-  }
-}
-
-function routeOf(id: string, message: Message, { caller }: SkillRequest): Route {
-  const { redact, redactFiles, restore } = BUILT_IN;
   if (id === restore.id && !caller.mayRestore) throw needsRestore('pii-restore');
   if (id === restore.id && hasFiles(message))
     throw new BlotterError('unsupported-content', 'pii-restore takes text and data, not files.');
@@ -106,13 +93,16 @@ function routeOf(id: string, message: Message, { caller }: SkillRequest): Route 
 }
 
 function queueOf(id: string, message: Message): Queue {
-  if (!SkillCatalog.isBuiltIn(id)) return 'agent';
+  if (id === BUILT_IN.delegate.id || !SkillCatalog.isBuiltIn(id)) return 'agent';
   if (hasFiles(message)) return 'files';
-  const length = message.parts.reduce(
-    (sum, part) => sum + (part.kind === 'text' ? part.text : JSON.stringify(part)).length,
-    0,
-  );
-  return length <= SHORT_TEXT_CHARS ? 'text' : 'long-text';
+  return isShortText(message.parts) ? 'text' : 'long-text';
+}
+
+/** Whether parts are little enough to be worked on in a worker's main thread. */
+export function isShortText(parts: Part[]): boolean {
+  const lengthOf = (part: Part) =>
+    part.kind === 'file' ? Infinity : (part.kind === 'text' ? part.text : JSON.stringify(part)).length;
+  return parts.reduce((sum, part) => sum + lengthOf(part), 0) <= SHORT_TEXT_CHARS;
 }
 
 function whichSkill({ all }: SkillCatalog): Message {

@@ -21,6 +21,8 @@ export interface Skill extends SkillInfo {
    * Returning nothing completes the task, and throwing fails it.
    */
   run(task: SkillContext): Outcome | void | Promise<Outcome | void>;
+  /** Called at least once after a cancel, if `run` had saved something with `remember`, to call off work elsewhere. */
+  cancel?(task: Pick<SkillContext, 'taskId' | 'origin' | 'memory'>): void | Promise<void>;
 }
 
 /** Text, or parts of any kind. */
@@ -74,8 +76,14 @@ export interface SkillContext {
   /** The messages before this one. */
   readonly history: readonly Message[];
   readonly policy: Policy;
+  /** The principal that sent the message. */
+  readonly sender: string;
+  /** The tokens of the task's earlier artifacts, with their values. */
+  readonly tokens: Readonly<Record<string, string>>;
   /** What `remember` last saved for this message. */
   readonly memory: unknown;
+  /** Whether a file could not be fetched, or was refused with `refuseFile`. */
+  readonly hasRefusedFiles: boolean;
   /** Aborts when the task is canceled or the worker stops. From then on, all the methods below reject. */
   readonly signal: AbortSignal;
 

@@ -41,6 +41,8 @@ export type Command =
   | { type: 'add-webhook'; webhook: Webhook }
   | { type: 'remove-webhook'; id: string }
   | { type: 'record-read' }
+  | { type: 'record-restore'; into: string; tokens: number }
+  | { type: 'finish-cleanup'; ticket: number }
   | { type: 'record-download'; blobId: string }
   | { type: 'purge-expired'; now: string }
   | { type: 'erase' };

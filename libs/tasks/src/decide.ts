@@ -39,6 +39,8 @@ export function decide(task: Task | undefined, command: Command): TaskEvent[] {
       return removeWebhook(task, command.id);
     case 'record-read':
       return [{ type: 'content.read', data: {} }];
+    case 'record-restore':
+      return [{ type: 'content.restored', data: { into: command.into, tokens: command.tokens } }];
     case 'record-download':
       return [{ type: 'file.downloaded', data: { blobId: command.blobId } }];
     case 'purge-expired': {
@@ -61,13 +63,17 @@ function submit(command: Of<'submit'>): TaskEvent[] {
   return events;
 }
 
-function followUp(task: Task, command: Of<'follow-up'>): TaskEvent[] {
+function followUp(task: LiveTask, command: Of<'follow-up'>): TaskEvent[] {
   const { message, policy, route, chosen, question, reopen } = command;
   const content = { message, policy };
   const facts = factsOf(command);
 
   if (isPaused(task.state)) {
-    const data = { ...facts, answer: { route: chosen }, turn: route && { route } };
+    const data = {
+      ...facts,
+      answer: { route: chosen, review: task.content.statusMessage?.reviewersOnly },
+      turn: route && { route },
+    };
     const next = task.turns[0]?.route || chosen ? status('working') : status('input-required', question);
     return [{ type: 'message.received', data, content }, next];
   }
@@ -89,7 +95,7 @@ function factsOf({ message, policy }: Of<'submit' | 'follow-up'>): Receipt {
 }
 
 function work(task: Task | undefined, command: Extract<Command, { ticket: number }>): TaskEvent[] {
-  const lane: Lane = 'lane' in command ? command.lane : command.type === 'report' ? 'run' : 'fetch';
+  const lane: Lane = 'lane' in command ? command.lane : command.type === 'store-files' ? 'fetch' : 'run';
   const step = task?.steps[lane];
   if (!task || step?.ticket !== command.ticket) throw new StaleAttempt();
   const start = task.state === 'submitted' ? [status('working')] : [];
@@ -104,6 +110,7 @@ function work(task: Task | undefined, command: Extract<Command, { ticket: number
       if (!step.claimed) return [];
       const expired: TaskEvent = { type: 'attempt.expired', data: { lane } };
       if (task.expiries + 1 < MAX_ATTEMPTS) return [expired];
+      if (isFinal(task.state)) return [expired, { type: 'cleanup.finished', data: {} }];
       const cause = notice(
         task,
         `The task was given up: its worker stopped or hung ${MAX_ATTEMPTS} times while on it.`,
@@ -115,7 +122,10 @@ function work(task: Task | undefined, command: Extract<Command, { ticket: number
       const data = { message: task.unfetched[0]!, refused: files.filter(({ problem }) => problem).length };
       return [{ type: 'files.fetched', data, content: { files } }];
     }
+    case 'finish-cleanup':
+      return [{ type: 'cleanup.finished', data: {} }];
     case 'report':
+      if (isFinal(task.state)) throw new StaleAttempt();
       return [...start, ...command.outputs.map(outputEvent), ...(command.ending ? [end(task, command.ending)] : [])];
   }
 }

@@ -13,7 +13,8 @@ interface Event<Type extends string, Data, Content = never> {
 export interface Receipt {
   /** Only in a task's first event. */
   origin?: Origin;
-  answer?: { route?: Route };
+  /** `review` marks a reviewer's answer, whose actor is the one who decided. */
+  answer?: { route?: Route; review?: boolean };
   turn?: { route?: Route };
   files?: number;
   /** The policy in force, less its terms and patterns. */
@@ -57,6 +58,8 @@ export type TaskEvent =
   | Event<'webhook.added', object, Webhook>
   | Event<'webhook.removed', { number: number }>
   | Event<'content.read' | 'file.downloaded', { blobId?: string }>
+  | Event<'content.restored', { into: string; tokens: number }>
+  | Event<'cleanup.finished', object>
   | Event<'task.purged', { reason: 'expired' | 'erased' }>;
 
 /** A principal's id, or the name of the app that acted on its own. */

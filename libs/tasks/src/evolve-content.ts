@@ -36,11 +36,11 @@ function changes(before: Task, content: Content, event: RecordedEvent): Partial<
       return { statusMessage: event.content?.message };
     case 'task.input-required':
     case 'task.auth-required':
+    case 'task.canceled':
       return said(event.content?.message);
     case 'message.consumed':
     case 'task.completed':
     case 'task.failed':
-    case 'task.canceled':
     case 'task.rejected':
       return { memory: undefined, ...said(event.content?.message) };
     case 'attempt.expired':
@@ -70,6 +70,8 @@ function changes(before: Task, content: Content, event: RecordedEvent): Partial<
     case 'webhook.removed':
       return { webhooks: content.webhooks.filter(({ number }) => number !== event.data.number) };
     case 'attempt.claimed':
+    case 'cleanup.finished':
+    case 'content.restored':
     case 'content.read':
     case 'file.downloaded':
     case 'task.purged':

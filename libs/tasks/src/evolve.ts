@@ -38,6 +38,7 @@ function begin(event: RecordedEvent): Task {
     artifactCount: 0,
     keptArtifacts: 0,
     replied: false,
+    remembers: false,
   };
 }
 
@@ -54,7 +55,7 @@ function changes(task: Task, event: RecordedEvent): Partial<Task> {
     case 'task.working':
       return entered;
     case 'task.completed':
-      return { turns: [], replied: event.data.replied ?? false, ...entered, ...runEnded() };
+      return { turns: [], remembers: false, replied: event.data.replied ?? false, ...entered, ...runEnded() };
     case 'task.input-required':
     case 'task.auth-required':
     case 'task.failed':
@@ -62,7 +63,7 @@ function changes(task: Task, event: RecordedEvent): Partial<Task> {
     case 'task.rejected':
       return { ...entered, ...runEnded() };
     case 'message.consumed':
-      return { ...runEnded(), turns: task.turns.slice(1) };
+      return { turns: task.turns.slice(1), remembers: false, ...runEnded() };
     case 'attempt.claimed': {
       const { lane } = event.data;
       return { steps: { ...task.steps, [lane]: { ...task.steps[lane], ticket: event.version, claimed: true } } };
@@ -78,10 +79,14 @@ function changes(task: Task, event: RecordedEvent): Partial<Task> {
       return { steps: without('fetch'), expiries: 0, unfetched: task.unfetched.slice(1) };
     case 'artifact.added':
       return { artifactCount: Math.max(task.artifactCount, event.data.number) };
-    case 'task.purged':
-      return { purged: true };
-    case 'progress.reported':
     case 'memory.saved':
+      return { remembers: true };
+    case 'cleanup.finished':
+      return { remembers: false };
+    case 'task.purged':
+      return { purged: true, remembers: false };
+    case 'progress.reported':
+    case 'content.restored':
     case 'webhook.added':
     case 'webhook.removed':
     case 'content.read':
@@ -108,7 +113,9 @@ function receive(task: Task, { data, version, actor }: Stamp & { data: Receipt }
   };
 }
 
-function runQueue({ state, turns: [turn], unfetched }: Task): Queue | undefined {
+function runQueue({ state, turns: [turn], unfetched, remembers }: Task): Queue | undefined {
+  // A canceled agent that saved something may have work elsewhere to call off.
+  if (state === 'canceled' && remembers && turn?.route?.queue === 'agent') return 'agent';
   if (!isRunning(state) || !turn) return undefined;
   const awaitsFiles = unfetched.some((version) => version === turn.message || turn.answers.includes(version));
   return awaitsFiles ? undefined : turn.route?.queue;

@@ -76,6 +76,8 @@ export interface Task {
   keptArtifacts: number;
   /** Whether the skill answered with a bare message. */
   replied: boolean;
+  /** Whether the skill has saved something for the current message. */
+  remembers: boolean;
   content?: Content;
 }
 

@@ -38,11 +38,12 @@ export class SkillCall implements SkillContext {
   readonly answers: Answer[];
   readonly history: Message[];
   readonly policy: Policy;
+  readonly sender: string;
+  readonly tokens: Record<string, string>;
   readonly memory: unknown;
   /** False when the message's files were all refused. */
   readonly hasInput: boolean;
 
-  private readonly sender: string;
   private readonly files: FilePart[];
   private readonly refusals = new Map<FilePart, string>();
   private artifactCount: number;
@@ -77,7 +78,11 @@ export class SkillCall implements SkillContext {
       this.refusals.size === 0 ||
       this.refusals.size < this.files.length ||
       (this.hasCommand && this.message.parts.length > 0);
-    [this.sender, this.artifactCount] = [turn.sender, artifactCount];
+    [this.sender, this.tokens, this.artifactCount] = [turn.sender, content.tokens, artifactCount];
+  }
+
+  get hasRefusedFiles(): boolean {
+    return this.refusals.size > 0;
   }
 
   get signal(): AbortSignal {
@@ -142,7 +147,7 @@ export class SkillCall implements SkillContext {
     const state = outcome.state === 'replied' ? 'completed' : outcome.state;
     if (!isFinal(state) && !isPaused(state))
       throw new TypeError('A skill returns nothing, or an outcome such as {state: "completed"}.');
-    if (state === 'completed' && this.refusals.size > 0) return this.endingOf(this.failureOverFiles());
+    if (state === 'completed' && this.hasRefusedFiles) return this.endingOf(this.failureOverFiles());
     const { questions, reviewersOnly } = outcome as Partial<Message>;
     const message =
       outcome.say === undefined

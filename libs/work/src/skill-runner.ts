@@ -14,6 +14,7 @@ export class SkillRunner {
   async run(attempt: Attempt, skills: readonly Skill[]): Promise<void> {
     const id = attempt.task.turns[0]!.route!.skill;
     const skill = skills.find((candidate) => candidate.id === id);
+    if (attempt.task.state === 'canceled') return this.cleanUp(attempt, skill);
     const call = new SkillCall(attempt, skill ?? { id, name: id, description: id }, this.blobs);
     if (!skill)
       return call.end({
@@ -29,5 +30,12 @@ export class SkillRunner {
       const publicParts = `The skill ${id} failed.`;
       await call.end({ state: 'failed', say: `${publicParts} ${messageOf(error)}`, raw: { publicParts } });
     }
+  }
+
+  /** If it throws, the claim runs out and it is tried again. */
+  private async cleanUp(attempt: Attempt, skill: Skill | undefined): Promise<void> {
+    const { id, origin, content } = attempt.task;
+    await skill?.cancel?.({ taskId: id, origin, memory: content.memory });
+    await attempt.commit({ type: 'finish-cleanup' });
   }
 }

@@ -49,8 +49,7 @@ CREATE TABLE stream_heads (
   run_step jsonb,
   run_due_at timestamptz(3),
   fetch_step jsonb,
-  fetch_due_at timestamptz(3),
-  checkpointed boolean NOT NULL DEFAULT false
+  fetch_due_at timestamptz(3)
 ) WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 10000);
 
 -- Only a task that is not purged has a context key.
@@ -61,7 +60,11 @@ CREATE INDEX heads_in_rare_states ON stream_heads (state, organization_id, state
 CREATE INDEX heads_owed ON stream_heads (organization_id, least(run_due_at, fetch_due_at))
   WHERE least(run_due_at, fetch_due_at) IS NOT NULL;
 CREATE INDEX heads_expiring ON stream_heads (expires_at) WHERE expires_at IS NOT NULL;
-CREATE INDEX heads_not_checkpointed ON stream_heads (id) WHERE NOT checkpointed;
+
+CREATE TABLE changed_streams (
+  id bigserial PRIMARY KEY,
+  stream_ids uuid[]
+);
 
 CREATE TABLE task_counts (
   id bigserial PRIMARY KEY,
@@ -155,6 +158,8 @@ BEGIN
     WHERE i = ANY (accepted)
   ), events AS (
     INSERT INTO task_events SELECT ids[i], version, body, decode(hash, 'hex') FROM e
+  ), changed AS (
+    INSERT INTO changed_streams (stream_ids) VALUES (ids)
   ), counts AS (
     INSERT INTO task_counts (organization_id, state, change)
     SELECT heads[i].organization_id, c.state, sum(c.change)
@@ -177,7 +182,7 @@ BEGIN
     UPDATE stream_heads h SET
       version = a.version, hash = a.hash, state = a.state, state_at = a.state_at, expires_at = a.expires_at,
       context_key = CASE WHEN a.state <> 'purged' THEN h.context_key END,
-      checkpointed = false, run_step = a.run_step, fetch_step = a.fetch_step,
+      run_step = a.run_step, fetch_step = a.fetch_step,
       -- A step that goes on keeps its deadline.
       run_due_at = CASE WHEN h.run_step = a.run_step THEN h.run_due_at WHEN a.run_step IS NOT NULL THEN now() + lease END,
       fetch_due_at = CASE WHEN h.fetch_step = a.fetch_step THEN h.fetch_due_at WHEN a.fetch_step IS NOT NULL THEN now() + lease END

@@ -23,4 +23,32 @@ export function addOperationCommands(program: Command): void {
       await withInstallation(({ settings, keyring }) => adoptStore(settings, keyring));
       console.log('Adopted. Files that were not moved to this store cannot be downloaded.');
     });
+
+  program
+    .command('projections')
+    .description('manage the read models')
+    .command('rebuild')
+    .description('make the read models and heads anew from the log; safe while serving')
+    .action(async () => {
+      const [{ withInstallation }, { rebuildProjections }] = await Promise.all([
+        import('../installation.js'),
+        import('@blotter/event-store'),
+      ]);
+      const count = await withInstallation(({ db, keyring, settings }) =>
+        rebuildProjections(db, keyring, settings.leaseSeconds),
+      );
+      console.log(`Rebuilt ${count} streams.`);
+    });
+
+  program
+    .command('master-key')
+    .description('manage the master key')
+    .command('rotate')
+    .description("wrap every key anew: under a new key file, or under the first of BLOTTER_MASTER_KEY's keys")
+    .action(async () => (await import('./rotate.js')).rotateMasterKey());
+
+  program
+    .command('doctor')
+    .description('say what is wrong with this installation')
+    .action(async () => (await import('./doctor.js')).doctor());
 }

@@ -1,6 +1,5 @@
-import { Database } from '@blotter/db';
 import { BlotterError } from '@blotter/errors';
-import { requireScope } from '@blotter/identity';
+import { Organizations, requireScope } from '@blotter/identity';
 import { Probes, type ProbeReply } from '@blotter/runtime';
 import { Controller, Get, Req, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -11,7 +10,7 @@ import type { CallerRequest } from '../http/request';
 export class ProbesController {
   constructor(
     private readonly probes: Probes,
-    private readonly db: Database,
+    private readonly organizations: Organizations,
   ) {}
 
   @Get('healthz')
@@ -29,8 +28,7 @@ export class ProbesController {
   @UseGuards(CallerGuard)
   async metrics(@Req() { user }: CallerRequest, @Res() reply: FastifyReply): Promise<void> {
     requireScope(user, 'admin');
-    const operator = await this.db.prisma.organization.findFirst({ orderBy: { createdAt: 'asc' } });
-    if (operator?.id !== user.organizationId)
+    if (!(await this.organizations.isOperator(user)))
       throw new BlotterError('forbidden', "Metrics are for the first organization's admins, and on BLOTTER_OPS_PORT.");
     send(reply, await this.probes.metrics());
   }

@@ -34,9 +34,9 @@ export class ListTasksHandler implements IQueryHandler<ListTasks> {
 
   async execute({ caller, request, withTotal }: ListTasks): Promise<TaskPage> {
     const { organizationId } = caller;
-    const { workspaceId, contextId, state, changedSince, pageSize, cursor } = request;
+    const { workspaceId, contextId, state, changedSince, changedBefore, pageSize, cursor } = request;
     if (workspaceId !== undefined) await this.directory.environment(organizationId, { workspaceId });
-    const filter = { organizationId, workspaceId, contextId, state, changedSince };
+    const filter = { organizationId, workspaceId, contextId, state, changedSince, changedBefore };
     const [found, total] = await Promise.all([
       this.heads.list(filter, pageSize + 1, cursor === undefined ? undefined : positionOf(cursor)),
       withTotal ? this.heads.count(filter) : undefined,

@@ -41,11 +41,17 @@ export class TaskAccess {
   /** Shows something of a task to the caller. If that takes someone else's raw values, the read is recorded first. */
   async reveal<T>(caller: Caller, taskId: string, show: (audience: Audience) => T): Promise<T> {
     let readsOthers = false;
-    const shown = show({
-      seesRawOf: (owner) => owner === caller.principalId || (caller.scopes.includes('restore') && (readsOthers = true)),
-      linkTo: (id, { blobId }) => this.links.mint(id, blobId!, caller.principalId),
-    });
+    const shown = show(
+      this.audience(
+        caller,
+        (owner) => owner === caller.principalId || (caller.scopes.includes('restore') && (readsOthers = true)),
+      ),
+    );
     if (readsOthers) await this.engine.execute(taskId, caller.principalId, { type: 'record-read' });
     return shown;
+  }
+
+  audience({ principalId }: Caller, seesRawOf: Audience['seesRawOf']): Audience {
+    return { seesRawOf, linkTo: (taskId, { blobId }) => this.links.mint(taskId, blobId!, principalId) };
   }
 }

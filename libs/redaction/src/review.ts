@@ -1,7 +1,7 @@
 import type { Policy } from '@blotter/policy';
-import type { Found } from '@blotter/redaction';
 import type { Answer, Outcome, SkillContext } from '@blotter/skills';
 import type { Question } from '@blotter/tasks';
+import type { Found } from './scan-parts';
 
 interface Finding {
   id: string;
@@ -39,8 +39,9 @@ export async function review(task: SkillContext, find: () => Promise<Found[]>): 
     await task.remember({ findings, answers: task.answers.length } satisfies Memory);
     return ask(findings);
   }
-  const answer = task.answers.slice(memory.answers).at(-1);
-  return answer ? decide(task.policy, memory.findings, answer) : ask(memory.findings);
+  // The first answer that decides anything stands. Later ones answer other questions, and may come from anyone.
+  const decisions = task.answers.slice(memory.answers).map((answer) => decide(task.policy, memory.findings, answer));
+  return decisions.find((decision) => !('questions' in decision)) ?? decisions.at(-1) ?? ask(memory.findings);
 }
 
 function decide(policy: Policy, findings: Finding[], { text, values }: Answer): Policy | Outcome {

@@ -1,0 +1,170 @@
+import { DETECTOR_VERSION } from '@blotter/pii';
+import type { Policy } from '@blotter/policy';
+import {
+  countsOf,
+  detectParts,
+  PasswordNeeded,
+  redactParts,
+  review,
+  type Redactor,
+  type Redactors,
+} from '@blotter/redaction';
+import { isShortText, type Outcome, type SkillContext } from '@blotter/skills';
+import type { Part } from '@blotter/tasks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { questionsIn, restored } from './answers';
+import type { Downstream, WireMessage, WirePart, WireTask } from './downstream';
+
+const POLL_MS = { first: 25, longest: 1000 };
+
+const ENDINGS = {
+  TASK_STATE_COMPLETED: 'completed',
+  TASK_STATE_FAILED: 'failed',
+  TASK_STATE_CANCELED: 'failed',
+  TASK_STATE_REJECTED: 'rejected',
+  TASK_STATE_INPUT_REQUIRED: 'input-required',
+  TASK_STATE_AUTH_REQUIRED: 'auth-required',
+} as const;
+
+/** What a new attempt needs to take up where the last one stopped. */
+export interface Memory {
+  /** As the review left it. */
+  policy?: Policy;
+  tokens?: Record<string, string>;
+  counts?: Record<string, number>;
+  downstreamId?: string;
+  /** The downstream question that was passed on, and the place in the task's answers of the answer to it. */
+  asked?: { status: string; answer: number; forwarded?: boolean };
+}
+
+/** One attempt at handing a message on. Only redacted parts leave: no metadata, title or id of the caller's. */
+export class Delegation {
+  private memory: Memory;
+
+  constructor(
+    private readonly task: SkillContext,
+    private readonly downstream: Downstream,
+    private readonly redactors: Redactors,
+  ) {
+    this.memory = task.memory ?? {};
+  }
+
+  get downstreamId(): string | undefined {
+    return this.memory.downstreamId;
+  }
+
+  async run(): Promise<Outcome> {
+    try {
+      return await this.advance();
+    } catch (error) {
+      if (error instanceof PasswordNeeded) return error.outcome;
+      throw error;
+    }
+  }
+
+  private async advance(): Promise<Outcome> {
+    const { task, downstreamId } = this;
+    const { asked } = this.memory;
+    if (downstreamId === undefined) {
+      const { parts } = task.message;
+      const find = () => this.withRedactor(task.policy, parts, (redactor) => detectParts(task, redactor, parts));
+      const policy = this.memory.policy ?? (task.policy.review ? await review(task, find) : task.policy);
+      if ('state' in policy) return policy;
+      this.memory = { ...this.memory, policy };
+      return this.forward(parts, 'message');
+    }
+    const answer = asked && !asked.forwarded ? task.answers[asked.answer] : undefined;
+    if (!asked || !answer) return this.follow(await this.downstream.get(downstreamId));
+    // The answer to our own question is plain text to an agent that never saw that question.
+    const { answer: text } = answer.values;
+    return this.forward(
+      typeof text === 'string' ? [{ kind: 'text', text }] : answer.message.parts,
+      `answer-${asked.answer}`,
+    );
+  }
+
+  private async forward(parts: Part[], step: string): Promise<Outcome> {
+    const { task, downstreamId } = this;
+    const { policy = task.policy, asked } = this.memory;
+    const usable = parts.filter((part) => !(part.kind === 'file' && part.problem));
+    const results = await this.withRedactor(policy, usable, (redactor) => redactParts(task, redactor, usable));
+    // A file was refused, which fails the task with its cause. The agent is not given half a request.
+    if (task.hasRefusedFiles) return { state: 'completed' };
+    const tokens = Object.assign({}, this.memory.tokens, ...results.map((result) => result.tokens)) as Record<
+      string,
+      string
+    >;
+    await this.save({ tokens, counts: this.memory.counts ?? countsOf(results) });
+
+    const reply = await this.downstream.send({
+      // The same after a crash, so that the agent can tell a repeat.
+      messageId: `${task.taskId}-${task.history.length}-${step}`,
+      ...(downstreamId === undefined ? { contextId: task.taskId } : { taskId: downstreamId }),
+      parts: await Promise.all(results.map(({ part }) => this.toWire(part))),
+    });
+    if ('message' in reply) return this.complete([reply.message]);
+    await this.save({ downstreamId: reply.task.id, asked: asked && { ...asked, forwarded: true } });
+    return this.follow(reply.task);
+  }
+
+  private async follow(first: WireTask): Promise<Outcome> {
+    let relayed: string | undefined;
+    for (let latest = first, delay = POLL_MS.first; ; delay = Math.min(delay * 1.5, POLL_MS.longest)) {
+      const { status } = latest;
+      const ending = ENDINGS[status.state as keyof typeof ENDINGS] as Outcome['state'] | undefined;
+      const { asked } = this.memory;
+      // Just after an answer, the agent may still show the question that was answered.
+      const isStale = asked?.forwarded && asked.status === JSON.stringify(status);
+      if (ending && !isStale) return this.end(latest, ending);
+      if (!ending && status.message?.parts && status.message.messageId !== relayed) {
+        relayed = status.message.messageId;
+        await this.task.progress((await this.restore(status.message.parts)).raw.publicParts);
+      }
+      await sleep(delay, undefined, { signal: this.task.signal });
+      latest = await this.downstream.get(latest.id);
+    }
+  }
+
+  private async end({ status, artifacts = [] }: WireTask, state: Outcome['state']): Promise<Outcome> {
+    const { parts, raw } = await this.restore(
+      status.message?.parts ?? [{ text: `The downstream agent's task is ${status.state}.` }],
+    );
+    if (state === 'input-required' || state === 'auth-required') {
+      await this.save({ asked: { status: JSON.stringify(status), answer: this.task.answers.length } });
+      return { state, say: parts, raw, questions: questionsIn(parts) };
+    }
+    const answerIsMessage = state === 'completed' && artifacts.length === 0 && status.message;
+    await this.complete(answerIsMessage ? [answerIsMessage] : artifacts);
+    return state === 'completed' && !status.message ? { state } : { state, say: parts, raw };
+  }
+
+  private async complete(answers: (WireMessage | NonNullable<WireTask['artifacts']>[number])[]): Promise<Outcome> {
+    let { tokens, counts } = this.memory;
+    for (const answer of answers) {
+      if (!answer.parts) continue;
+      const facts = { counts, detector: DETECTOR_VERSION, reviewed: this.task.policy.review };
+      const labels = 'messageId' in answer ? {} : { name: answer.name, description: answer.description };
+      await this.task.artifact({ ...labels, ...(await this.restore(answer.parts)), tokens, facts });
+      [tokens, counts] = [undefined, undefined];
+    }
+    return { state: 'completed' };
+  }
+
+  private restore(parts: WirePart[]) {
+    return restored(this.task, parts, { ...this.task.tokens, ...this.memory.tokens });
+  }
+
+  private async toWire(part: Part): Promise<WirePart> {
+    if (part.kind !== 'file') return part.kind === 'text' ? { text: part.text } : { data: part.data };
+    return { raw: (await this.task.readFile(part)).toString('base64'), filename: part.name, mediaType: part.mediaType };
+  }
+
+  private withRedactor<T>(policy: Policy, parts: Part[], work: (redactor: Redactor) => Promise<T>): Promise<T> {
+    return this.redactors.use(isShortText(parts) ? 'local' : 'sandboxed', this.task, policy, work);
+  }
+
+  private save(changes: Memory): Promise<void> {
+    this.memory = { ...this.memory, ...changes };
+    return this.task.remember(this.memory);
+  }
+}

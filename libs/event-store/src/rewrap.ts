@@ -1,0 +1,31 @@
+import type { MasterKey } from '@blotter/crypto';
+import { binaryArray, type Database } from '@blotter/db';
+
+const KEYS_PER_PAGE = 1000;
+
+const TABLES = [
+  { table: 'task_keys', column: 'task_id', type: 'uuid' },
+  // Last, because these are what a start checks the master key against.
+  { table: 'installation_keys', column: 'name', type: 'text' },
+];
+
+/** Wraps every key anew under the master key's first secret, and gives their number. It can be broken off and run again. */
+export async function rewrapKeys(db: Database, master: MasterKey): Promise<number> {
+  let count = 0;
+  for (const { table, column, type } of TABLES) {
+    for (let names: string[] = []; ; count += names.length) {
+      const rows = await db.query<{ name: string; wrapped: Buffer }>(
+        `SELECT ${column} AS name, wrapped FROM ${table} WHERE $1::${type} IS NULL OR ${column} > $1 ORDER BY 1 LIMIT $2`,
+        [names.at(-1), KEYS_PER_PAGE],
+      );
+      names = rows.map(({ name }) => name);
+      if (names.length === 0) break;
+      const rewrapped = rows.map(({ name, wrapped }) => master.wrap(name, master.unwrap(name, wrapped)));
+      await db.query(
+        `UPDATE ${table} SET wrapped = fresh FROM unnest($1::${type}[], $2::bytea[]) n(key, fresh) WHERE ${column} = key AND ${column} = ANY ($1)`,
+        [names, binaryArray('bytea', rewrapped)],
+      );
+    }
+  }
+  return count;
+}
