@@ -1,6 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { actionFor, type Policy } from '@blotter/policy';
 import type { Replacer } from '../scanner-types';
+import { Dice } from './dice';
+import { synthesize } from './synthesize';
 import { formatToken } from './token';
 
 export function createReplacer(policy: Policy, key: Uint8Array): Replacer {
@@ -22,7 +24,7 @@ export function createReplacer(policy: Policy, key: Uint8Array): Replacer {
       case 'mask':
         return value.replace(/[^\r\n]/gu, '*');
       case 'synthesize':
-        throw new Error('the synthesize action is not available yet');
+        return synthesize(type, value, (seed) => new Dice((round) => digest(`stand-in ${round}`, seed)));
       case 'remove':
         return '';
       case 'keep':

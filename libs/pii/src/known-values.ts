@@ -1,0 +1,55 @@
+import { isOrdinaryWord, NAME_TYPES } from './model/tagger';
+import type { Finding } from './scanner-types';
+import { PhraseIndex } from './text/phrase-index';
+import { wordSet, wordsOf } from './text/tokens';
+
+interface Known {
+  type: string;
+  score: number;
+  /** An everyday word, which is the value again only where it has a capital. */
+  needsCapital: boolean;
+}
+
+const MAX_LENGTH = 200;
+/** The model's lesser guesses are not spread: one slip would repeat through a whole document. */
+const SURE_NAME = 0.5;
+const NEVER_ALONE = wordSet(
+  'the and for van von der den del bin ibn mrs miss prof sir jnr snr you she her his not new',
+);
+
+/** The values found so far in a task, to be found wherever else they stand. */
+export class KnownValues {
+  private readonly index = new PhraseIndex<Known>();
+
+  learn(value: string, { type, score }: Finding): void {
+    // A short number, such as an age, is mostly something else when it comes again.
+    if (value.length > MAX_LENGTH || value.length < (/^\d+$/.test(value) ? 4 : 2)) return;
+    const words = wordsOf(value);
+    if (NAME_TYPES.has(type) && score < SURE_NAME && words.every(isOrdinaryWord)) return;
+    this.add(value, type, score);
+    if (type === 'PERSON' && words.length > 1 && score >= SURE_NAME) {
+      for (const word of words) if (word.length > 2 || /^\p{Lu}\p{Ll}$/u.test(word)) this.add(word, type, score);
+    }
+  }
+
+  find(text: string): Finding[] {
+    return this.index
+      .find(text)
+      .filter(({ start, end, value }) => !value.needsCapital || isUsedAsName(text, start, end))
+      .map(({ start, end, value: { type, score } }) => ({ type, start, end, score }));
+  }
+
+  private add(value: string, type: string, score: number): void {
+    const isWord = /^\p{L}+$/u.test(value);
+    if (isWord && NEVER_ALONE.has(value.toLowerCase())) return;
+    const isOrdinary = isWord && isOrdinaryWord(value);
+    if (isOrdinary && value.length < 3) return;
+    const needsCapital = isWord && (value.length < 3 || (isOrdinary && NAME_TYPES.has(type)));
+    this.index.add(value, { type, score, needsCapital });
+  }
+}
+
+/** `Will you` and `May I` begin with a capital too. */
+function isUsedAsName(text: string, start: number, end: number): boolean {
+  return /\p{Lu}/u.test(text.charAt(start)) && !/^ (?:you|I|we|they|it|the)\b/.test(text.slice(end, end + 6));
+}

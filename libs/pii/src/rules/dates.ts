@@ -1,0 +1,86 @@
+import { anyOf, DIGIT, END, isQuantity, regex, START, type PatternRule } from './pattern-rule';
+
+export const MONTHS = 'January February March April May June July August September October November December'.split(
+  ' ',
+);
+export const WEEKDAYS = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
+
+/** English, then French, Spanish, German, Italian and Portuguese, which count only beside a day or a year. */
+const MONTH = anyOf(`${MONTHS.join(' ')} jan feb mar apr jun jul aug sept sep oct nov dec
+  janvier février mars avril mai juin juillet août septembre octobre novembre décembre
+  enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+  januar februar märz juni juli oktober dezember gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
+  janeiro fevereiro março maio junho julho setembro outubro novembro dezembro`);
+const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])`;
+const NTH_DAY = `${DAY}(?:st|nd|rd|th|er)?`;
+const MONTH_NUMBER = '(?:1[0-2]|0?[1-9])';
+const YEAR = String.raw`(?:1[5-9]|20)\d\d`;
+const WEEKDAY = String.raw`(?:${anyOf(`${WEEKDAYS.join(' ')} mon tue tues wed thu thur thurs fri sat sun`)}\.?,? )?`;
+const CLOCK = String.raw`(?:(?:2[0-3]|[01]?\d):[0-5]\d(?::[0-5]\d(?:[.,]\d{1,9})?)?(?: ?[ap](?:m|\.m\.))?|(?:1[0-2]|0?[1-9])(?:\.[0-5]\d)? ?[ap](?:m|\.m\.))`;
+const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| (?:UTC|GMT|CES?T|[ECMP][SD]T))?`;
+
+/** A date in figures or words, for patterns with the `i` flag. */
+export const DATE = String.raw`(?:
+  ${YEAR}(?:-${MONTH_NUMBER}-|/${MONTH_NUMBER}/|\.${MONTH_NUMBER}\.|-${MONTH}-| ?[年년] ?${MONTH_NUMBER} ?[月월] ?)${DAY}[日일]?|
+  ${DAY}(?: ?/ ?${DAY} ?/ ?|-${DAY}-)(?:${YEAR}|\d\d)|${DAY}\. ?${DAY}\. ?${YEAR}|[0-3]\d\.[01]\d\.\d\d|
+  ${NTH_DAY}(?:\.? | of | day of | de |[/-])?${MONTH}(?:\.?(?:,?\s| de |[/-])?${YEAR}|(?:[/-]| ?')?\d\d)?|
+  ${MONTH}\.?[ -]?(?:the )?${NTH_DAY}(?:-${DAY})?(?:(?: ?,\s?|[\s-])${YEAR}|,? '\d\d)?|
+  ${MONTH}\.?(?:,? | of |-)${YEAR}|${MONTH_NUMBER}/${YEAR})`;
+
+const date = (score: number, pattern: RegExp, accept?: PatternRule['accept']): PatternRule => ({
+  type: 'DATE_TIME',
+  score,
+  needs: DIGIT,
+  pattern,
+  accept,
+});
+
+const age = (pattern: RegExp): PatternRule => ({ type: 'AGE', score: 0.7, pattern });
+const NUMBER_WORD = String.raw`(?:${anyOf('twenty thirty forty fifty sixty seventy eighty ninety')}(?:[ -][a-z]{3,5})?|${anyOf(
+  'one two three four five six seven eight nine ten eleven twelve [a-z]{3,5}teen',
+)})`;
+
+export const DATE_RULES: PatternRule[] = [
+  date(
+    0.8,
+    regex(
+      'gi',
+    )`(?<![a-z\d]|\d[./])${WEEKDAY}${DATE}(?:(?:T|,? | at )${TIME})?(?![a-z\d]|[./:]\d)(?<!(?:version |\bv)[\d.]{8,10})`,
+    // `may` and `march` are verbs too.
+    (value) => !/^\d{1,2} (?:may|march|mar|dec)$|^(?:may|mar|dec) \d{1,2}$/.test(value),
+  ),
+  date(0.4, regex('gi')`(?<![a-z\d]|\d[.:])${TIME}(?![a-z\d]|:\d)`),
+  date(
+    0.4,
+    regex(
+      'gi',
+    )`\b${anyOf('on since until by from dated due admitted discharged')} (?<value>${MONTH_NUMBER}/(?:${DAY}|\d\d))${END}`,
+    (value, after) => !/^(?:1\/[234]|2\/3|3\/4)$/.test(value) && !isQuantity(after),
+  ),
+  date(
+    0.4,
+    regex(
+      'gi',
+    )`${START}(?=[12])(?<=\b${anyOf('in since until from during of year early late mid circa before after by')}[ -]|\()
+      ${YEAR}(?:(?: ?- ?| to )${YEAR})?${END}`,
+    (_, after) => !isQuantity(after),
+  ),
+  {
+    type: 'DATE_TIME',
+    score: 0.4,
+    pattern: regex('g')`\b(?:${anyOf(WEEKDAYS.join(' '))}|
+      (?=[A-S])(?<=\b${anyOf('[Ii]n since until during last next this early late mid')}[ -])${anyOf(MONTHS.join(' '))})\b(?! [A-Z][a-z])`,
+  },
+  {
+    ...age(regex('gi')`\b(?<value>\d{1,3}|${NUMBER_WORD})[ -]?
+      (?:(?:years?|yrs?\.?|months?|weeks?)[ -](?:old|of age)|y/?o[mf]?\b|y\.o\b|jahre alt)`),
+    needs: /\bold|of age|\d ?-?(?:y|jahre)/i,
+  },
+  {
+    ...age(regex(
+      'gi',
+    )`\b(?:${anyOf("i'm she's he's")}|${anyOf('i she he who')} ${anyOf('am is was')}|turn(?:s|ed|ing)?) (?:now |only |just )?
+      (?<value>\d{1,2})(?=[.,!?](?!\d)|$| ${anyOf('and but now today next last this when in on')}\b)`),
+    needs: DIGIT,
+  },
+];

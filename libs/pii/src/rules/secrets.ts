@@ -1,0 +1,66 @@
+import { anyOf, DIGIT, regex, type PatternRule } from './pattern-rule';
+
+const KEY_CHARACTER = String.raw`[\w+/=-]`;
+const LINK = /:\/\//;
+
+export const SECRET_RULES: PatternRule[] = [
+  {
+    type: 'SECRET',
+    score: 0.99,
+    needs: /PRIVATE KEY/,
+    // A key that was cut short has no end line.
+    pattern: regex('g')`-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----
+      (?:(?:[^-]|-(?!----)){0,20000}-----END [A-Z ]{0,32}-----|(?:\s{0,9}[\w+/=]{16,200}){0,400})`,
+  },
+  {
+    type: 'SECRET',
+    score: 0.95,
+    pattern: regex('g')`\b(?:
+      (?:AKIA|ASIA)[A-Z\d]{16}\b|
+      (?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|AIza|ya29\.|npm_|hf_|pypi-|whsec_|shp[a-z]{2}_|dop_v1_|
+        [srp]k_(?:live|test)_|sk-|SG\.)(?=[\w-]{0,40}[A-Z\d])[\w-]{16,}(?:\.[\w-]{16,})?|
+      (?<!-)eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]+){0,3})`,
+  },
+  {
+    type: 'SECRET',
+    score: 0.9,
+    pattern: regex('g')`\b(?:[Bb]earer|Basic|Token) (?<value>[\w+/=~-]{8,}(?:\.[\w+/=~-]+){0,4})`,
+    accept: (value) => /\d|=$|[a-z][A-Z].{0,9}[a-z][A-Z]/.test(value),
+  },
+  // The parts of `scheme://user:password@host`. A password may hold an at sign.
+  {
+    type: 'PASSWORD',
+    score: 0.95,
+    needs: LINK,
+    pattern: regex('g')`://[^\s:/]{0,64}:(?!\d+/)(?<value>[^\s"]{1,128})@(?=[\w[])`,
+  },
+  {
+    type: 'USERNAME',
+    score: 0.9,
+    needs: LINK,
+    pattern: regex('g')`://(?<value>[^\s:/]{1,64}):(?!\d+/)[^\s"]{1,128}@[\w[]`,
+  },
+  {
+    type: 'URL',
+    score: 0.9,
+    needs: LINK,
+    pattern: regex('g')`://[^\s:/]{0,64}:(?!\d+/)[^\s"]{1,128}@(?<value>[\w[][^\s"'<>]{0,500}[\w/])`,
+  },
+  {
+    type: 'PASSWORD',
+    score: 0.8,
+    needs: /-u/,
+    pattern: regex('g')`\s${anyOf('-u --user')} ["']?[\w.@-]{1,64}:(?<value>[^\s"']{3,128})`,
+  },
+];
+
+/** Long strings that change between capitals, lower case and digits as often as random ones do. */
+export const RANDOM_STRING_RULE: PatternRule = {
+  type: 'SECRET',
+  score: 0.5,
+  needs: DIGIT,
+  pattern: regex('g')`(?<!${KEY_CHARACTER})${KEY_CHARACTER}{28,}`,
+  accept: (value) =>
+    [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value)) &&
+    (value.match(/[a-z]+|[A-Z]+|\d+/g)?.length ?? 0) > 0.48 * value.length,
+};

@@ -1,0 +1,50 @@
+import type { Finding } from '../scanner-types';
+import { findInCell, labelOfHeading } from './labelled';
+import type { Label } from './labels';
+
+const MAX_HEADING_WORDS = 5;
+/** A cell for each way of separating them: tabs, bars, semicolons, commas and runs of spaces. */
+const CELLS: [separator: string, cell: RegExp][] = [
+  ...['\t', '|', ';', ','].map((separator): [string, RegExp] => [
+    separator,
+    new RegExp(`(?<=^|[${separator}])(?: ?"[^"]*"|[^${separator}]*)`, 'g'),
+  ]),
+  ['  ', /\S+(?: \S+)*/g],
+];
+
+interface Table {
+  cell: RegExp;
+  labels: (Label | undefined)[];
+}
+
+/** Finds the values under the column headings of tables that are pasted as text. */
+export function findInTables(text: string): Finding[] {
+  const findings: Finding[] = [];
+  if (!text.includes('\n')) return findings;
+  let table: Table | undefined;
+  for (const { 0: line, index: offset } of text.matchAll(/.+/g)) {
+    const cells = table && [...line.matchAll(table.cell)];
+    if (!table || cells?.length !== table.labels.length) {
+      // A rule under the headings does not end the table.
+      if (!/^[\s|+=:-]*$/.test(line)) table = tableHeadedBy(line);
+      continue;
+    }
+    for (const [column, { 0: cell, index }] of cells.entries()) {
+      const label = table.labels[column];
+      const quote = /^ ?"(?=.*"$)/.exec(cell)?.[0].length ?? 0;
+      const start = offset + index;
+      const finding = label && findInCell(text, start + quote, start + cell.length - Math.sign(quote), label);
+      if (finding) findings.push(finding);
+    }
+  }
+  return findings;
+}
+
+function tableHeadedBy(line: string): Table | undefined {
+  const cell = CELLS.find(([separator]) => line.includes(separator))?.[1];
+  if (!cell || line.length > 2000 || /[.,!?]$|[:@]|\d{3}/.test(line)) return undefined;
+  const headings = line.match(cell) ?? [];
+  if (headings.some((heading) => heading.trim().split(' ').length > MAX_HEADING_WORDS)) return undefined;
+  const labels = headings.map(labelOfHeading);
+  return labels.length > 1 && labels.some(Boolean) ? { cell, labels } : undefined;
+}

@@ -1,0 +1,77 @@
+/** Text as the rules and the model read it, with the way back to the offsets of its source. */
+export interface Normalized {
+  text: string;
+  toSource: (start: number, end: number) => [start: number, end: number];
+}
+
+/** Anything but plain ASCII, and line breaks that are written out as in a logged JSON string. */
+const UNUSUAL = /\r\n|[^\t\n -~]|\\[nrt](?=[A-Z\d\\])/gu;
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}|\0/u;
+const DIGIT = /\p{Nd}/u;
+/** Ligatures, full-width and circled forms, and mathematical letters. */
+const COMPATIBILITY_FORM = /[\u24b6-\u24e9\ufb00-\ufb06\uff01-\uff5e\u{1d400}-\u{1d7ff}]/u;
+const LOOK_ALIKES: [RegExp, string][] = [
+  [/^(?:[\r\v\f\x85\u2028\u2029]|\\[nr])/, '\n'],
+  [/\\t/, '\t'],
+  [/[\p{Zs}\p{Cc}]/u, ' '],
+  [/[\p{Pd}\u2212\u2043]/u, '-'],
+  [/[‘’‛ʼ´]/, "'"],
+  [/[“”„]/, '"'],
+];
+const plainForms = new Map<string, string>();
+const MAX_REMEMBERED = 20_000;
+
+/** Undoes what hides a value from a pattern: invisible characters, other dashes, spaces, quotes and digits. */
+export function normalize(source: string): Normalized {
+  // Each change of length, as the offsets at which it ends in the text and in the source, and its length in each.
+  const edits: { end: number; sourceEnd: number; length: number; sourceLength: number }[] = [];
+  let growth = 0;
+  const text = source.replace(UNUSUAL, (unusual, at: number) => {
+    const plain = plainForm(unusual);
+    if (plain.length !== unusual.length) {
+      growth += plain.length - unusual.length;
+      const sourceEnd = at + unusual.length;
+      edits.push({ end: sourceEnd + growth, sourceEnd, length: plain.length, sourceLength: unusual.length });
+    }
+    return plain;
+  });
+
+  /** The part of the source that gave the unit at `offset`. */
+  const origin = (offset: number): [number, number] => {
+    let low = 0;
+    for (let high = edits.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (edits[middle]!.end <= offset) low = middle + 1;
+      else high = middle;
+    }
+    const [previous, next] = [edits[low - 1], edits[low]];
+    if (next && offset >= next.end - next.length) return [next.sourceEnd - next.sourceLength, next.sourceEnd];
+    let start = offset + (previous ? previous.sourceEnd - previous.end : 0);
+    if (isPairAt(source, start - 1)) start--;
+    return [start, start + (isPairAt(source, start) ? 2 : 1)];
+  };
+  return { text, toSource: (start, end) => [origin(start)[0], origin(end - 1)[1]] };
+}
+
+export const isPairAt = (text: string, offset: number): boolean => (text.codePointAt(offset) ?? 0) > 0xffff;
+
+function plainForm(unusual: string): string {
+  let plain = plainForms.get(unusual);
+  if (plain === undefined) {
+    plain = findPlainForm(unusual);
+    if (plainForms.size < MAX_REMEMBERED) plainForms.set(unusual, plain);
+  }
+  return plain;
+}
+
+function findPlainForm(unusual: string): string {
+  if (INVISIBLE.test(unusual)) return '';
+  if (COMPATIBILITY_FORM.test(unusual)) return unusual.normalize('NFKC');
+  if (DIGIT.test(unusual)) {
+    // Unicode keeps each script's digits together, from 0 to 9.
+    let before = 0;
+    while (DIGIT.test(String.fromCodePoint(unusual.codePointAt(0)! - before - 1))) before++;
+    return String(before % 10);
+  }
+  return LOOK_ALIKES.find(([pattern]) => pattern.test(unusual))?.[1] ?? unusual;
+}
