@@ -1,0 +1,47 @@
+// Runs Blotter and Presidio on the same labelled text, one after the other, and prints their accuracy and cost.
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+
+const [folder, python] = process.argv.slice(2);
+if (!folder) {
+  console.error('usage: node bench/detector/compare.mjs DATA_FOLDER [PYTHON_WITH_PRESIDIO]');
+  process.exit(2);
+}
+
+const { readCorpus, score } = await import(pathToFileURL(resolve(folder, 'score.mjs')).href);
+const files = readdirSync(join(folder, 'eval')).filter((name) => name.endsWith('.jsonl'));
+const corpora = files.map((name) => readCorpus(join(folder, 'eval', name)));
+const texts = corpora.map((corpus) => corpus.map(({ text }) => text));
+const words = texts.flat().reduce((sum, text) => sum + (text.match(/[\p{L}\p{M}\p{N}]+/gu)?.length ?? 0), 0);
+
+function run(command, script) {
+  // More threads would only add to Presidio's CPU time.
+  const env = { ...process.env, OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
+  const path = fileURLToPath(new URL(script, import.meta.url));
+  return JSON.parse(execFileSync(command, [path], { input: JSON.stringify(texts), env, maxBuffer: 2 ** 30 }));
+}
+
+const peers = { Blotter: run(process.execPath, 'blotter-peer.mjs') };
+if (python) peers.Presidio = run(python, 'presidio_peer.py');
+
+const round = (value, digits = 1) => Number(value.toFixed(digits));
+const cost = {};
+for (const [name, { found, cpuSeconds, loadSeconds, megabytes }] of Object.entries(peers)) {
+  const scores = corpora.map((corpus, index) => score(corpus, found[index]));
+  const mean = (key) => round(scores.reduce((sum, each) => sum + each[key], 0) / scores.length);
+  console.log(name);
+  console.table({
+    ...Object.fromEntries(files.map((file, index) => [basename(file, '.jsonl'), scores[index]])),
+    mean: Object.fromEntries(Object.keys(scores[0]).map((key) => [key, mean(key)])),
+  });
+  cost[name] = {
+    wordsPerCpuSecond: Math.round(words / cpuSeconds),
+    loadSeconds: round(loadSeconds, 2),
+    peakMegabytes: Math.round(megabytes),
+  };
+}
+console.log(`${words} words in ${texts.flat().length} texts`);
+console.table(cost);
+if (python) console.log(`Blotter is ${round(peers.Presidio.cpuSeconds / peers.Blotter.cpuSeconds)} times as fast.`);
