@@ -124,7 +124,12 @@ describe.each([
     });
     const card = await client.getAgentCard(auth);
     expect(card.skills.map(({ id }) => id)).toEqual(expect.arrayContaining(['pii-redact', 'echo']));
+    // The SDK reports each signature that does not match on its way to one that does.
+    jest.spyOn(console, 'debug').mockImplementation();
     await expect(verify(card)).resolves.toBeUndefined();
+    await expect(verify({ ...card, name: 'Other' })).rejects.toThrow('No valid signatures');
+    const published = await fetch(`${url}/.well-known/agent-card.json`, { headers: { 'a2a-version': '1.0' } });
+    await expect(verify(await published.json())).resolves.toBeUndefined();
   });
 });
 

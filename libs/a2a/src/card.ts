@@ -1,4 +1,4 @@
-import { canonicalizeAgentCard, type AgentCard } from '@a2a-js/sdk';
+import { AgentCard, canonicalizeAgentCard } from '@a2a-js/sdk';
 import { VERSION } from '@blotter/config';
 import type { SkillInfo } from '@blotter/skills';
 import { sign, type KeyObject } from 'node:crypto';
@@ -24,11 +24,19 @@ export function agentCard(facts: CardFacts, endpoint: Endpoint, { version }: Dia
     ...commonFields(facts),
     ...(version === '1.0' ? v1Fields(facts, endpoint) : v03Fields(facts, endpoint)),
   };
-  const payload = version === '1.0' ? canonicalizeAgentCard(card as unknown as AgentCard) : canonicalJson(card);
+  // The official JavaScript client verifies a card after parsing it, which loses the security schemes. So a 1.0 card is
+  // signed both as it is and as that client sees it.
+  const payloads =
+    version === '1.0'
+      ? [card as unknown as AgentCard, AgentCard.fromJSON(card)].map(canonicalizeAgentCard)
+      : [canonicalJson(card)];
   const { key, ...names } = facts.signer;
   const header = base64url(JSON.stringify({ alg: 'EdDSA', typ: 'JOSE', ...names }));
-  const signature = sign(null, Buffer.from(`${header}.${base64url(payload)}`), key).toString('base64url');
-  return { ...card, signatures: [{ protected: header, signature }] };
+  const signatures = [...new Set(payloads)].map((payload) => ({
+    protected: header,
+    signature: sign(null, Buffer.from(`${header}.${base64url(payload)}`), key).toString('base64url'),
+  }));
+  return { ...card, signatures };
 }
 
 function commonFields({ skills, mediaTypes }: CardFacts) {

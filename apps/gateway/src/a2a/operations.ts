@@ -1,4 +1,5 @@
 import { readHandoffList, readList, type Dialect, type Endpoint, type Operation } from '@blotter/a2a';
+import { isId } from '@blotter/crypto';
 import { BlotterError, invalid } from '@blotter/errors';
 import { requireScope, type Caller } from '@blotter/identity';
 import { Injectable } from '@nestjs/common';
@@ -36,7 +37,8 @@ export class Operations implements Record<Operation, (call: Call) => Promise<Res
   run(operation: Operation, call: Call): Promise<Result> {
     requireScope(call.caller, 'a2a');
     const { tenant } = (call.params ?? {}) as { tenant?: unknown };
-    if (tenant && tenant !== call.caller.organizationId)
+    // The credential decides. The official gRPC client fills an omitted tenant with "undefined", so only an id counts.
+    if (typeof tenant === 'string' && isId(tenant) && tenant !== call.caller.organizationId)
       throw invalid("tenant must be empty, or the id of the credential's organization.");
     return this[operation](call);
   }
