@@ -97,10 +97,10 @@ it('takes up the same downstream task after its worker is killed', async () => {
 it('sends nothing when a file is refused, or before a review', async () => {
   expect((await client.send(['Look', inlineFile('a.json', '{')], WAIT)).status.state).toBe('failed');
   await configure({ policy: { review: true } });
-  const { id } = await client.send('about the falcon');
+  const { id } = await client.send('about the budget');
   expect(calls('SendMessage')).toEqual([]);
-  expect(firstText(await client.send(data({ answers: { add: ['falcon'] } }), { taskId: id }))).toBe('about the falcon');
-  expect(JSON.stringify(calls('SendMessage'))).not.toContain('falcon');
+  expect(firstText(await client.send(data({ answers: { add: ['budget'] } }), { taskId: id }))).toBe('about the budget');
+  expect(JSON.stringify(calls('SendMessage'))).not.toContain('budget');
 });
 
 it('speaks 0.3 to an older agent, and names the cause when it is turned away', async () => {

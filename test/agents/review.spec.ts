@@ -16,7 +16,7 @@ beforeAll(async () => {
 });
 afterAll(() => installation.remove());
 
-const submit = (parts = '/redact mail ana@example.com or help@example.com about the falcon') =>
+const submit = (parts = '/redact mail ana@example.com or help@example.com about the budget') =>
   sender.send(parts, underReview);
 
 it('pauses with findings that only the sender and reviewers see, and only reviewers decide', async () => {
@@ -29,7 +29,7 @@ it('pauses with findings that only the sender and reviewers see, and only review
   expect(JSON.stringify(await colleague.get(id))).not.toContain('@example');
   await expect(sender.send('approve', { taskId: id })).rejects.toThrow('"restore" scope');
   expect(firstText(await reviewer.send('Approve', { taskId: id }))).toBe(
-    'mail [EMAIL_ADDRESS] or [EMAIL_ADDRESS] about the falcon',
+    'mail [EMAIL_ADDRESS] or [EMAIL_ADDRESS] about the budget',
   );
   expect((await installation.events(id)).filter(({ data }) => data.answer?.review)).toMatchObject([
     { actor: reviewer.id },
@@ -37,9 +37,9 @@ it('pauses with findings that only the sender and reviewers see, and only review
 });
 
 it('follows a decision to drop and add, in files too', async () => {
-  const { id } = await submit(inlineFile('a.txt', 'mail ana@example.com or help@example.com about the falcon'));
+  const { id } = await submit(inlineFile('a.txt', 'mail ana@example.com or help@example.com about the budget'));
   const { artifacts } = await reviewer.send(
-    data({ answers: { decision: 'approve', drop: ['finding-2'], add: ['falcon'] } }),
+    data({ answers: { decision: 'approve', drop: ['finding-2'], add: ['budget'] } }),
     { taskId: id },
   );
   expect(await (await fetch(artifacts[0].parts[0].file.uri)).text()).toMatch(

@@ -25,7 +25,9 @@ export async function startStockAgent() {
     async execute({ taskId, contextId, userMessage, task }, bus) {
       contexts.set(taskId, contextId);
       const { parts } = userMessage;
-      agent.files.push(...parts.flatMap(({ content }) => (content.$case === 'raw' ? String(content.value) : [])));
+      agent.files.push(
+        ...parts.flatMap(({ content }) => (content.$case === 'raw' ? Buffer.from(content.value).toString() : [])),
+      );
       const text = String(parts[0].content.value);
       bus.publish(
         AgentEvent.task(

@@ -32,7 +32,7 @@ const redirect = (location) => (response) => response.writeHead(302, { location 
 describe('on the hand-off endpoint', () => {
   it('redacts a linked PDF, takes the text as an instruction, and reopens for another file', async () => {
     const handoff = client.at('/rest/a2a');
-    const pdf = await makePdf([{ content: showing('Approved. Write to ana@example.com') }]);
+    const pdf = await makePdf(() => ({ content: showing('Approved. Write to ana@example.com') }));
     const part = files.serve('/presigned/approval.pdf', pdf, { name: 'approval.pdf', mimeType: 'application/pdf' });
     const signed = (signature) => ({ ...part, file: { ...part.file, uri: `${part.file.uri}?signature=${signature}` } });
     const send = (signature) =>
@@ -91,7 +91,7 @@ describe('on the hand-off endpoint', () => {
 describe('fetching', () => {
   it('takes 25 files, and gives their artifacts in order', async () => {
     const task = await client.send(
-      times(25, (n) => files.serve(`/list/${n}.txt`, `${'a'.repeat(n + 1)}`)),
+      times(25, (n) => files.serve(`/list/${n}.txt`, '.'.repeat(n + 1))),
       WAIT,
     );
     expect((await Promise.all(task.artifacts.map(download))).map(({ length }) => length)).toEqual(
@@ -218,9 +218,7 @@ describe('results', () => {
   });
 
   it('come after a password, which no history shows', async () => {
-    const locked = await makePdf([{ content: showing('Write to ana@example.com') }], (document) =>
-      document.encrypt({ userPassword: 'open sesame', ownerPassword: 'owner' }),
-    );
+    const locked = await makePdf(() => ({ content: showing('Write to ana@example.com') }), { password: 'open sesame' });
     const { id, status } = await client.send(inlineFile('locked.pdf', locked), WAIT);
     expect(status.message.parts[1].data.blotter.pendingInput.questions).toMatchObject([
       { id: 'password', type: 'secret' },
@@ -232,7 +230,7 @@ describe('results', () => {
   });
 
   it('report progress by page, and a cancel kills the work and leaves no file behind', async () => {
-    const long = await makePdf(times(3000, (n) => ({ content: showing(`Page ${n} for ana${n}@example.com`) })));
+    const long = await makePdf(() => ({ content: showing('Write to ana@example.com') }), { pages: 3000 });
     const stream = client.stream('message/stream', sendParams(inlineFile('long.pdf', long)));
     const { id } = (await stream.next()).value.result;
     let update;

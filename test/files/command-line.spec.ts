@@ -28,7 +28,7 @@ it('detects, under a policy', async () => {
 });
 
 it('writes files under their names, warns of a telling name, and goes on past a bad file', async () => {
-  const pdf = file('letter.pdf', await makePdf([{ content: showing('Write to ana@example.com') }]));
+  const pdf = file('letter.pdf', await makePdf(() => ({ content: showing('Write to ana@example.com') })));
   const { code, stderr } = await run([
     'redact',
     file('bad.json', '{'),

@@ -164,10 +164,11 @@ export class SkillCall implements SkillContext {
   /** A file's name can be personal data, so others learn only its place in the message. */
   private failureOverFiles(): Outcome {
     const describe = (withNames: boolean) =>
-      [...this.refusals]
+      this.files
+        .filter((file) => this.refusals.has(file))
         .map(
-          ([file, cause]) =>
-            `File ${this.fileNumber(file)}${withNames && file.name ? ` (${file.name})` : ''}: ${cause}`,
+          (file) =>
+            `File ${this.fileNumber(file)}${withNames && file.name ? ` (${file.name})` : ''}: ${this.refusals.get(file)}`,
         )
         .join('\n');
     return { state: 'failed', say: describe(true), raw: { publicParts: describe(false) } };

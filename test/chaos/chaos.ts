@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort, Installation } from '../support/installation';
+import { startReceiver } from '../support/receiver';
+import { inParallel } from '../support/until';
+import { check } from './check';
+import { runTask } from './load';
+
+const LEASE_SECONDS = 2;
+const WORKERS = ['attachment-worker', 'pii-worker', 'agent-worker', 'webhook-worker', 'retention-worker'];
+const FLEET = [['gateway'], ['gateway'], WORKERS, WORKERS, ['pii-worker', 'agent-worker']];
+
+/** The same seed gives the same tasks and faults. Their timing is the machine's. */
+function seeded(seed) {
+  let state = seed * 7919 + 1;
+  const next = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+  for (let skip = 0; skip < 5; skip++) next();
+  return next;
+}
+
+/** Runs load and faults against a fleet, and gives what it then finds wrong. `settings` go to every app. */
+export async function chaos({
+  tasks,
+  faults,
+  seed,
+  settings = {},
+  settleSeconds = 120,
+  report = (_line) => undefined,
+}) {
+  const installation = await Installation.withServers({
+    LEASE_SECONDS,
+    SKILLS: 'test/support/skills.mjs',
+    EGRESS_ALLOW: '127.0.0.1',
+    MAX_WAIT_SECONDS: 1,
+  });
+  const receiver = await startReceiver();
+  try {
+    const fleet = [];
+    for (const apps of FLEET) {
+      const own = { ...settings, PORT: await freePort() };
+      const start = () => installation.start(apps, own);
+      fleet.push({ start, process: await start() });
+    }
+    const gateways = fleet.slice(0, 2).map(({ process }) => process.client);
+
+    // The load keeps pace with the faults, so that every fault meets some.
+    let [done, dealt] = [0, 0];
+    const records = inParallel(tasks, 48, async (index) => {
+      while (dealt < faults && index >= ((dealt + 1) * tasks) / (faults + 1) + 100) await sleep(50);
+      return runTask(index, seeded(seed + index), gateways, receiver.url).finally(() => done++);
+    });
+    const random = seeded(seed);
+    const healing = new Map();
+    for (; dealt < faults; dealt++) {
+      while (done < ((dealt + 1) * tasks) / (faults + 1) - 50) await sleep(20);
+      const kind = Object.keys(FAULTS)[dealt % 4];
+      const member = fleet[Math.floor(random() * fleet.length)];
+      await Promise.all([healing.get(member), healing.get('postgres')]);
+      report(`${done} tasks, fault ${dealt + 1}: ${kind}`);
+      if (kind === 'restart PostgreSQL') await Promise.all(healing.values());
+      healing.set(kind === 'restart PostgreSQL' ? 'postgres' : member, FAULTS[kind](installation, member));
+    }
+    await Promise.all(healing.values());
+    return await check(installation, gateways[0], await records, receiver, settleSeconds);
+  } finally {
+    receiver.close();
+    await installation.remove();
+  }
+}
+
+const FAULTS = {
+  async 'kill an app'(_installation, member) {
+    await member.process.kill();
+    member.process = await member.start();
+  },
+  async 'freeze an app past its lease'(_installation, { process }) {
+    process.signal('SIGSTOP');
+    await sleep(LEASE_SECONDS * 2000);
+    process.signal('SIGCONT');
+  },
+  'wipe Redis': (installation) => installation.wipeRedis(),
+  async 'restart PostgreSQL'(installation) {
+    // An immediate shutdown, which the next start must recover from.
+    process.kill(installation.postgresPid, 'SIGQUIT');
+    do await sleep(300);
+    while (!(await installation.sql('SELECT').catch(() => false)));
+  },
+};

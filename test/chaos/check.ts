@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from 'node:util';
+import { inParallel, until } from '../support/until';
+
+const labelOf = ({ parts: [part] }) => /m\d+x\d+/.exec(part.text ?? part.file.name)?.[0];
+
+/** Compares what the fleet holds with what clients were told. */
+export async function check(installation, client, records, receiver, settleSeconds) {
+  const owed = `SELECT FROM stream_heads WHERE state IN ('submitted', 'working') UNION ALL SELECT FROM webhook_cursors WHERE due_at IS NOT NULL`;
+  await until(async () => (await installation.sql(owed)).length === 0, settleSeconds * 1000).catch(() => undefined);
+
+  const readAll = () =>
+    inParallel(records.length, 16, (index) => client.get(records[index].id ?? 'none').catch(() => undefined));
+  const tasks = await readAll();
+  const notified = new Map(receiver.received.map(({ body }) => [body.id, body.status.state]));
+  const problems = records.flatMap((record, index) =>
+    [...record.surprises, ...problemsOf(record, tasks[index], notified)].map((problem) => `${record.id}: ${problem}`),
+  );
+
+  const [{ count }] = await installation.sql('SELECT count(*)::int FROM stream_heads WHERE state IS NOT NULL');
+  if (count !== records.length) problems.push(`${records.length} tasks were sent, and ${count} exist`);
+  const afterTheEnd = await installation.sql(
+    `SELECT stream_id FROM task_events e JOIN stream_heads h ON h.id = stream_id
+     WHERE e.version < h.version AND body::json->>'type' IN ('task.completed', 'task.canceled', 'task.failed')`,
+  );
+  for (const { stream_id } of afterTheEnd) problems.push(`${stream_id}: changed after its end`);
+  const verified = await installation.cli(['audit', 'verify']);
+  if (verified.code !== 0) problems.push(verified.stderr);
+
+  const heads = () =>
+    installation.sql(
+      'SELECT id, version, hash, state, state_at, context_key, expires_at, run_step, fetch_step FROM stream_heads ORDER BY id',
+    );
+  const live = [await heads(), withoutLinks(tasks)];
+  await installation.sql('TRUNCATE task_views');
+  await installation.cli(['projections', 'rebuild']);
+  if (!isDeepStrictEqual([await heads(), withoutLinks(await readAll())], live))
+    problems.push('the rebuilt read models differ from the live ones');
+
+  const [{ lost }] = await installation.sql(
+    `SELECT count(*)::int AS lost FROM task_events WHERE body::json->>'type' = 'attempt.expired'`,
+  );
+  const messages = records.reduce((sum, { acknowledged }) => sum + acknowledged.length, 0);
+  return {
+    problems,
+    figures: {
+      tasks: count,
+      messages,
+      canceled: records.filter(({ canceled }) => canceled).length,
+      lostAttempts: lost,
+    },
+  };
+}
+
+function* problemsOf({ acknowledged, canceled, hasWebhook }, task, notified) {
+  if (!task) return yield 'lost';
+  const { state } = task.status;
+  if (state === 'submitted' || state === 'working') return yield 'stuck';
+  if (state !== (canceled ? 'canceled' : 'completed')) yield `is ${state}`;
+  const received = task.history.filter(({ role }) => role === 'user').map(({ messageId }) => messageId);
+  if (!isDeepStrictEqual(received, acknowledged)) yield `holds ${received} and acknowledged ${acknowledged}`;
+  const results = task.artifacts.map(labelOf);
+  if (!isDeepStrictEqual(results, canceled ? received.slice(0, results.length) : received))
+    yield `has results for ${results} and not ${received}`;
+  if (hasWebhook && notified.get(task.id) !== state) yield 'its webhook was not told the end';
+}
+
+// Links are minted anew at each read.
+const withoutLinks = (tasks) =>
+  tasks.map((task) => JSON.stringify(task, (key, value) => (key === 'uri' ? undefined : value)));
