@@ -31,6 +31,7 @@ beforeAll(async () => {
     's3.config': config,
     'master.volumeSizeLimitMB': 64,
     'master.telemetry': false,
+    's3.port.iceberg': 0,
     ...ports,
   };
   weed = new Process(
