@@ -76,7 +76,7 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   async function readBack(bytes: Buffer, rasterize: Job['rasterize']): Promise<Buffer | undefined> {
     // A made-up name may by chance share a word with a real one, which is then no sign of a leak.
     for (const standIn of standIns) {
-      for (const { start, end } of values.search(standIn)) values.delete(standIn.slice(start, end));
+      for (const { start, end } of values.search(standIn)) values.excuse(standIn.slice(start, end));
     }
     editedFields = 0;
     const inspector = new Inspector(values, replace);

@@ -1,8 +1,11 @@
 import type { Finding } from '@blotter/pii';
+import { PackedMap } from './packed.js';
 
 const HEAD = 4;
 const MIN_DIGITS = 7;
+const MAX_LENGTH = 300;
 const MAX_GAP = 3;
+const EXCUSED = 1;
 const SEPARATOR = 0;
 const IGNORED = 1;
 
@@ -36,11 +39,6 @@ class Hash {
     this.length++;
   }
 
-  /** Small enough for V8 to keep unboxed. */
-  get short(): number {
-    return this.low >> 2;
-  }
-
   get value(): number {
     return (this.high >>> 11) * 2 ** 32 + (this.low >>> 0);
   }
@@ -54,10 +52,11 @@ interface Kind {
 
 /** The values found in a file, to look for again whatever their case, accents and punctuation. */
 export class FoundValues {
-  private readonly values = new Map<number, Kind>();
+  /** By a value's hash: its place among the kinds. */
+  private readonly values = new PackedMap();
   /** By a value's first letters: the length of the longest that begins so. */
-  private readonly longest = new Map<number, number>();
-  private readonly kinds = new Map<string, Kind>();
+  private readonly longest = new PackedMap();
+  private readonly kinds: Array<Kind | undefined> = [undefined, undefined];
   private readonly hash = new Hash();
 
   get size(): number {
@@ -70,22 +69,24 @@ export class FoundValues {
     if (!hasDigit && (type === 'DATE_TIME' || type === 'AGE')) return;
     const head = this.digest(value);
     const { length } = this.hash;
-    if (length < (hasDigit ? MIN_DIGITS : HEAD)) return;
-    const word = /^[\p{L}\p{M}]+$/u.test(value) ? initialOf(value) : undefined;
-    const key = `${type} ${word}`;
-    if (!this.kinds.has(key)) this.kinds.set(key, { type, word });
-    if (word && this.values.has(this.hash.value)) return;
-    this.values.set(this.hash.value, this.kinds.get(key)!);
-    this.longest.set(head, Math.max(length, this.longest.get(head) ?? 0));
+    if (length < (hasDigit ? MIN_DIGITS : HEAD) || length > MAX_LENGTH) return;
+    const word = isLoneWord(value) ? initialOf(value) : undefined;
+    const known = this.values.get(this.hash.value);
+    if (known === EXCUSED || (known && word)) return;
+    let kind = this.kinds.findIndex((other) => other?.type === type && other.word === word);
+    if (kind < 0) kind = this.kinds.push({ type, word }) - 1;
+    this.values.set(this.hash.value, kind);
+    this.longest.set(head, Math.max(length, this.longest.get(head)));
   }
 
-  delete(value: string): void {
+  /** Stops looking for a value, even if it is added again. */
+  excuse(value: string): void {
     this.digest(value);
-    this.values.delete(this.hash.value);
+    this.values.set(this.hash.value, EXCUSED);
   }
 
   /** The longest known value at each word start. */
-  search(text: string, { loneWords = true } = {}): Finding[] {
+  search(text: string, loneWords = true): Finding[] {
     const fold = folding();
     const findings: Finding[] = [];
     let inWord = false;
@@ -115,11 +116,11 @@ export class FoundValues {
         if (hash.length === limit) break;
         gap = 0;
         hash.add(unit);
-        if (hash.length === HEAD) limit = this.longest.get(hash.short) ?? 0;
+        if (hash.length === HEAD) limit = this.longest.get(hash.value);
         if (limit === 0) break;
       } else if (unit === SEPARATOR && gap++ === 0) {
         words++;
-        const kind = hash.length >= HEAD && this.values.get(hash.value);
+        const kind = hash.length >= HEAD && this.kinds[this.values.get(hash.value)];
         if (!kind || (kind.word && !(loneWords && words === 1 && kind.word === initialOf(text[start]!)))) continue;
         match = { type: kind.type, start, end: at, score: 1 };
       }
@@ -136,7 +137,7 @@ export class FoundValues {
       const unit = fold[value.charCodeAt(at)]!;
       if (unit <= IGNORED) continue;
       this.hash.add(unit);
-      if (this.hash.length === HEAD) head = this.hash.short;
+      if (this.hash.length === HEAD) head = this.hash.value;
     }
     return head;
   }
@@ -144,4 +145,8 @@ export class FoundValues {
 
 function initialOf(word: string): Kind['word'] {
   return /^\p{Lu}/u.test(word) ? 'capital' : 'lower';
+}
+
+export function isLoneWord(value: string): boolean {
+  return /^[\p{L}\p{M}]+$/u.test(value);
 }

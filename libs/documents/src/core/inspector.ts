@@ -1,12 +1,13 @@
 import type { Finding, Passage, Scanner } from '@blotter/pii';
 import type { About } from '../format.js';
 import type { EditableText } from './editable-text.js';
-import type { FoundValues } from './found-values.js';
+import { type FoundValues, isLoneWord } from './found-values.js';
 
-// Most files fit one batch, so the detector sees all of them at once. Larger ones stay within memory.
-const BATCH_CHARACTERS = 1_000_000;
-const BATCH_FIELDS = 40_000;
+// Most files fit the first batch, so the detector sees all of them at once. Later ones are small enough to die young.
+const FIRST_BATCH = { characters: 1_000_000, fields: 40_000 };
+const LATER_BATCHES = { characters: 100_000, fields: 1_000 };
 const PASSAGE_CHARACTERS = 100_000;
+const SURE = 0.5;
 const NO_CONTEXT = [undefined];
 
 export interface Field extends About {
@@ -56,10 +57,10 @@ export class Inspector {
         this.ask({ text: text.slice(offset, end), context }, entry, offset);
       }
       offset = end;
-      if (offset < text.length && this.characters >= BATCH_CHARACTERS) this.flush();
+      if (offset < text.length && this.isFull) this.flush();
     }
     entry.waiting = 0;
-    if (this.characters >= BATCH_CHARACTERS || this.entries.length >= BATCH_FIELDS) this.flush();
+    if (this.isFull) this.flush();
   }
 
   flush(): void {
@@ -68,10 +69,10 @@ export class Inspector {
     this.batches++;
     answers.forEach((findings, index) => {
       const { text, askers } = questions[index]!;
-      for (const finding of findings) {
-        this.learn(finding.type, text.slice(finding.start, finding.end));
+      for (const { type, start, end, score } of findings) {
+        this.learn(type, text.slice(start, end), score);
         for (const { entry, offset } of askers) {
-          entry.findings.push({ ...finding, start: finding.start + offset, end: finding.end + offset });
+          entry.findings.push({ type, start: start + offset, end: end + offset, score });
         }
       }
     });
@@ -81,15 +82,22 @@ export class Inspector {
     this.characters = 0;
   }
 
+  private get isFull(): boolean {
+    const { characters, fields } = this.batches === 0 ? FIRST_BATCH : LATER_BATCHES;
+    return this.characters >= characters || this.entries.length >= fields;
+  }
+
   private ask(passage: Passage, entry: Entry, offset: number): void {
     const key = `${passage.context ?? ''}\0${passage.text}`;
     const asked = this.questions.get(key);
     if (asked) asked.askers.push({ entry, offset });
-    else this.questions.set(key, { ...passage, askers: [{ entry, offset }] });
+    else this.questions.set(key, { text: passage.text, context: passage.context, askers: [{ entry, offset }] });
     this.characters += passage.text.length;
   }
 
-  private learn(type: string, value: string): void {
+  private learn(type: string, value: string, score: number): void {
+    // One slip of the detector should not spread through the file.
+    if (score < SURE && /^[\p{L}\s]+$/u.test(value)) return;
     this.values.add(type, value);
     // The detector carries a surname forwards, but cannot go back to earlier batches.
     const surname = type === 'PERSON' && this.tookSeveralBatches && /\s(\p{Lu}\p{L}+)$/u.exec(value)?.[1];
@@ -97,9 +105,24 @@ export class Inspector {
   }
 
   private settle({ field, findings }: Entry): void {
-    const known = this.values.search(field.content.text, { loneWords: !field.searchOnly });
+    const { text } = field.content;
+    const known = this.values.search(text, !field.searchOnly).filter((hit) => {
+      // The detector knows this word too. If it leaves it in plain prose, the policy or the sentence says why.
+      const isLeft =
+        this.scanner && isProseWord(text, hit) && !findings.some((f) => f.start < hit.end && hit.start < f.end);
+      if (isLeft) this.values.excuse(text.slice(hit.start, hit.end));
+      return !isLeft;
+    });
     if (findings.length + known.length > 0) this.report(field, merge(findings.concat(known)));
   }
+}
+
+function isProseWord(text: string, { start, end }: Finding): boolean {
+  return (
+    isLoneWord(text.slice(start, end)) &&
+    /^\s?$/.test(text.charAt(start - 1)) &&
+    /^[,.;:!?]?(?:\s|$)/.test(text.slice(end, end + 2))
+  );
 }
 
 /** Cuts long text where a value is least likely to straddle the cut. */

@@ -41,10 +41,12 @@ export const readCsv: Format = (bytes, job) => {
 function delimiterOf(sample: string): string {
   const declared = /^sep=(.)\r?\n/i.exec(sample)?.[1];
   if (declared) return declared;
+  const lines = sample.replace(/"[^"]*"/g, '').split(/[\r\n]+/);
   const scores = DELIMITERS.map((delimiter) => {
-    const rows = parse(sample, { ...AS_SAVED, relax_quotes: false, delimiter, skip_records_with_error: true });
     const counts = new Map<number, number>();
-    for (const { length } of rows) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
+    for (const { length } of lines.map((line) => line.split(delimiter))) {
+      if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
+    }
     return Math.max(0, ...[...counts].map(([columns, count]) => count + columns / 1000));
   });
   return DELIMITERS[scores.indexOf(Math.max(...scores))]!;

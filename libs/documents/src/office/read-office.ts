@@ -69,7 +69,8 @@ export const readOffice: Format = async (bytes, job) => {
     }
     job.progress(index + 1, xmlParts.length);
   }
-  for (const string of workbook?.unusedStrings() ?? []) inspectText(job, string, { place: { part: 'unused strings' } });
+  for (const string of workbook?.strings.unused() ?? [])
+    inspectText(job, string, { place: { part: 'unused strings' } });
   for (const part of parts.filter(({ via }) => EMBEDDED_PARTS.has(via.kind)))
     embed(part, await zip.read(part.source), job);
 

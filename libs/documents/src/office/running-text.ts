@@ -1,4 +1,4 @@
-import { type Edit, type EditableText, fixed, joined } from '../core/editable-text.js';
+import { applyEdits, type Edit, type EditableText, fixed, joined } from '../core/editable-text.js';
 import type { Splices } from '../core/splices.js';
 import { type Cell, Table } from '../core/table.js';
 import type { About, Place } from '../format.js';
@@ -124,7 +124,7 @@ function streamOf(element: XmlElement, usual: Stream): Stream {
 }
 
 /** Text whose element does not preserve spaces, though an edit may leave one at either end. */
-class Run implements EditableText {
+export class Run implements EditableText {
   readonly text: string;
 
   constructor(
@@ -137,6 +137,7 @@ class Run implements EditableText {
 
   edit(edits: readonly Edit[]): void {
     this.content.edit(edits);
-    if (this.text.includes(' ')) this.splices.replace(this.bracketAt, this.bracketAt + 1, ' xml:space="preserve">');
+    if (/^\s|\s$/.test(applyEdits(this.text, edits)))
+      this.splices.replace(this.bracketAt, this.bracketAt + 1, ' xml:space="preserve">');
   }
 }

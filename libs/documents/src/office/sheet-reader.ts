@@ -1,10 +1,11 @@
 import { escapeUTF8 } from 'entities';
 import { format } from 'ssf';
-import { type Edit, type EditableText, encoded, fixed, unescaped, whole } from '../core/editable-text.js';
+import { type EditableText, encoded, fixed, unescaped, whole } from '../core/editable-text.js';
 import { type Cell, Table } from '../core/table.js';
 import { attributeOf, type XmlAttribute, type XmlElement } from '../xml/xml-parser.js';
 import { inspectFormula } from './formulas.js';
 import { type PartContext, PartReader } from './part-reader.js';
+import { SharedStrings } from './shared-strings.js';
 
 const CONTROL_ESCAPE = /_x[\dA-F]{4}_/gi;
 /** The codes in a print header for its section, font, size, colour and page number. */
@@ -26,27 +27,8 @@ export class Workbook {
   readonly numberFormats = new Map<number, string>();
   /** By cell style: the id of its number format. */
   readonly cellFormats: number[] = [];
-  readonly strings: EditableText[] = [];
-  /** By shared string: undefined while no cell uses it, and then a checksum of its last edit. */
-  readonly stringEdits: Array<number | undefined> = [];
+  readonly strings = new SharedStrings();
   date1904 = false;
-
-  /** Many cells may show one string, and each is inspected under its own heading. Their edits are mostly the same. */
-  sharedString(index: number): EditableText | undefined {
-    const string = this.strings[index];
-    if (!string) return undefined;
-    this.stringEdits[index] ??= 0;
-    const edit = (edits: readonly Edit[]) => {
-      const checksum = edits.reduce((sum, { start, end }) => (sum * 31 + start * 1009 + end) % 0x3fffffff, 1);
-      if (this.stringEdits[index] !== checksum) string.edit(edits);
-      this.stringEdits[index] = checksum;
-    };
-    return { text: string.text, edit };
-  }
-
-  unusedStrings(): EditableText[] {
-    return this.strings.filter((_, index) => this.stringEdits[index] === undefined);
-  }
 
   /** A number as its cell shows it, since only its format may tell an SSN or a date from an amount. */
   shown(value: string, style: number): string {
@@ -109,6 +91,7 @@ export class SheetReader extends PartReader {
   }
 
   override text(content: EditableText, parent: XmlElement): void {
+    if (parent.local === 't' && parent.parent?.local === 'si') this.workbook.strings.notePlainText(content, parent);
     if (this.cell && parent.local === 'v') {
       this.cell.value = { content, element: parent };
     } else if (this.cell && parent.local === 'f') {
@@ -130,12 +113,13 @@ export class SheetReader extends PartReader {
       this.table.addRow(this.row);
       this.row = [];
     } else {
+      if (element.local === 't') this.workbook.strings.notePlainEnd(tagStart);
       super.close(element, tagStart);
     }
   }
 
   override claims(paragraph: EditableText, { local }: XmlElement): boolean {
-    if (local === 'si') this.workbook.stringEdits[this.workbook.strings.push(paragraph) - 1] = undefined;
+    if (local === 'si') this.workbook.strings.add(paragraph, this.splices);
     else if (local === 'is' && this.cell) this.cell.inline = paragraph;
     else return false;
     return true;
@@ -161,7 +145,7 @@ export class SheetReader extends PartReader {
     const { element, value, inline } = cell;
     const type = attributeOf(element, 't')?.text ?? 'n';
     if (!value || type === 'b' || type === 'e') return inline;
-    if (type === 's') return this.workbook.sharedString(Number(value.content.text));
+    if (type === 's') return this.workbook.strings.use(Number(value.content.text));
     if (type !== 'n' && type !== 'd') return withoutControlEscapes(value.content);
     const shown = this.workbook.shown(value.content.text, Number(attributeOf(element, 's')?.text ?? 0));
     // The sixteen digits of a computed fraction are no card number.
@@ -191,7 +175,7 @@ export class SheetReader extends PartReader {
   }
 
   private cellPlace() {
-    return { ...this.about.place, cell: `${columnLetters(this.column)}${this.rowNumber}` };
+    return { sheet: this.about.place?.sheet, cell: `${columnLetters(this.column)}${this.rowNumber}` };
   }
 }
 

@@ -1,31 +1,36 @@
-import { type FileEntry, Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { crc32, createDeflateRaw, createInflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { type Entry, Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
 import { corrupt, DocumentError, tooLarge } from '../document-error.js';
 
-const OPTIONS = { useWebWorkers: false, checkSignature: true };
-/** Entries carry no time, and none of the extensions that older Office programs cannot read. */
-const PLAIN_ENTRIES = {
-  zip64: false,
-  extendedTimestamp: false,
-  lastModDate: new Date(1980, 0, 1),
-  useWebWorkers: false,
-};
+// zip.js reads the directory. Its web streams cost milliseconds for each of a file's many small parts, so zlib does the rest.
+
+const STORED = 0;
+const DEFLATED = 8;
+const LOCAL_HEADER_BYTES = 30;
+/** A part up to this size is unpacked in one go, and a larger one in chunks of this size. */
+const CHUNK_BYTES = 65_536;
 
 export class ZipArchive {
-  private constructor(private readonly entries: ReadonlyMap<string, FileEntry>) {}
+  private constructor(
+    private readonly bytes: Buffer,
+    private readonly entries: ReadonlyMap<string, Entry>,
+  ) {}
 
   static async open(bytes: Buffer, maxEntries: number): Promise<ZipArchive> {
-    const entries = new Map<string, FileEntry>();
+    const entries = new Map<string, Entry>();
     const view = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
     let count = 0;
     try {
-      for await (const entry of new ZipReader(new Uint8ArrayReader(view), OPTIONS).getEntriesGenerator()) {
+      for await (const entry of new ZipReader(new Uint8ArrayReader(view)).getEntriesGenerator()) {
         if (++count > maxEntries) throw tooLarge('parts', maxEntries);
         if (!entry.directory) entries.set(entry.filename.replaceAll('\\', '/').toLowerCase(), entry);
       }
     } catch (error) {
       throw asDocumentError(error);
     }
-    return new ZipArchive(entries);
+    return new ZipArchive(bytes, entries);
   }
 
   /** In lower case, as names are compared. */
@@ -42,44 +47,89 @@ export class ZipArchive {
     return this.entries.get(name.toLowerCase())?.uncompressedSize ?? 0;
   }
 
-  async *chunks(name: string): AsyncGenerator<Uint8Array> {
+  async *chunks(name: string): AsyncGenerator<Buffer> {
     const entry = this.entries.get(name.toLowerCase());
     if (!entry) throw corrupt('Office file', 'a part is missing');
-    let fail: (error: unknown) => void;
-    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
-      start: (controller) => void (fail = (error) => controller.error(error)),
-    });
-    const unpacking = entry.getData(writable, { preventClose: true }).then(() => writable.close());
-    unpacking.catch((error) => fail(error));
     let size = 0;
+    let checksum = 0;
     try {
-      for await (const chunk of readable) {
-        if ((size += chunk.length) > entry.uncompressedSize)
-          throw corrupt('Office file', 'a part is larger than declared');
+      for await (const chunk of this.unpack(entry)) {
+        if ((size += chunk.length) > entry.uncompressedSize) break;
+        checksum = crc32(chunk, checksum);
         yield chunk;
       }
     } catch (error) {
       throw asDocumentError(error);
     }
+    if (size !== entry.uncompressedSize || checksum !== entry.signature! >>> 0)
+      throw corrupt('Office file', 'a part is damaged');
   }
 
   async read(name: string): Promise<Buffer> {
-    const chunks: Uint8Array[] = [];
+    const chunks: Buffer[] = [];
     for await (const chunk of this.chunks(name)) chunks.push(chunk);
     return Buffer.concat(chunks);
+  }
+
+  private unpack({
+    offset,
+    compressedSize,
+    uncompressedSize,
+    compressionMethod,
+  }: Entry): Iterable<Buffer> | AsyncIterable<Buffer> {
+    const { bytes } = this;
+    const start = offset + LOCAL_HEADER_BYTES + bytes.readUInt16LE(offset + 26) + bytes.readUInt16LE(offset + 28);
+    const packed = bytes.subarray(start, start + compressedSize);
+    if (compressionMethod === STORED) return [packed];
+    if (uncompressedSize <= CHUNK_BYTES) return [inflateRawSync(packed, { maxOutputLength: CHUNK_BYTES })];
+    return createInflateRaw({ chunkSize: CHUNK_BYTES }).end(packed);
   }
 }
 
 export type ZipContent = Buffer | AsyncIterable<Buffer>;
 
+/** Entries carry no times, comments or extra fields. */
 export async function writeZip(entries: Iterable<readonly [name: string, content: ZipContent]>): Promise<Buffer> {
-  const writer = new ZipWriter(new Uint8ArrayWriter(), PLAIN_ENTRIES);
-  for (const [name, content] of entries) {
-    await writer.add(name, ReadableStream.from(Buffer.isBuffer(content) ? [content] : content));
+  const files: Buffer[] = [];
+  const directory: Buffer[] = [];
+  let offset = 0;
+  for (const [text, content] of entries) {
+    const { packed, size, checksum } = await pack(content);
+    const name = Buffer.from(text);
+    // Version 2.0, a UTF-8 name, and midnight on 1 January 1980.
+    const common = [shorts(20, 0x800, DEFLATED, 0, 33), longs(checksum, packed.length, size), shorts(name.length, 0)];
+    files.push(longs(0x04034b50), ...common, name, packed);
+    directory.push(Buffer.concat([longs(0x02014b50), shorts(20), ...common, shorts(0, 0, 0), longs(0, offset), name]));
+    offset += LOCAL_HEADER_BYTES + name.length + packed.length;
   }
-  const zip = await writer.close();
-  return Buffer.from(zip.buffer, zip.byteOffset, zip.length);
+  const index = Buffer.concat(directory);
+  const end = [
+    longs(0x06054b50),
+    shorts(0, 0, directory.length, directory.length),
+    longs(index.length, offset),
+    shorts(0),
+  ];
+  return Buffer.concat([...files, index, ...end]);
 }
+
+async function pack(content: ZipContent): Promise<{ packed: Buffer; size: number; checksum: number }> {
+  if (Buffer.isBuffer(content))
+    return { packed: deflateRawSync(content), size: content.length, checksum: crc32(content) };
+  const result = { size: 0, checksum: 0 };
+  async function* measured(source: AsyncIterable<Buffer>) {
+    for await (const chunk of source) {
+      result.size += chunk.length;
+      // For an empty chunk, crc32 starts again from zero.
+      if (chunk.length > 0) result.checksum = crc32(chunk, result.checksum);
+      yield chunk;
+    }
+  }
+  const packed = await pipeline(measured(content), createDeflateRaw(), buffer);
+  return { ...result, packed };
+}
+
+const shorts = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer);
+const longs = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
 
 function asDocumentError(error: unknown): DocumentError {
   return error instanceof DocumentError ? error : corrupt('Office file', 'its ZIP archive cannot be unpacked');

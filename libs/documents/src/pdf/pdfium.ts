@@ -18,7 +18,10 @@ let loading: Promise<{ api: Pdfium; scratch: number }> | undefined;
 
 async function load() {
   const wasmBinary = await readFile(require.resolve('@embedpdf/pdfium/pdfium.wasm'));
-  const api = (await init({ wasmBinary })) as unknown as Pdfium;
+  const wrapped = (await init({ wasmBinary })) as unknown as Pdfium;
+  // These take only numbers and are called for each character, where the package's wrappers cost more than the work.
+  const direct = Object.entries(wrapped.pdfium.wasmExports).filter(([name]) => name.startsWith('FPDFText_'));
+  const api: Pdfium = { ...wrapped, ...Object.fromEntries(direct) };
   api.PDFiumExt_Init();
   return { api, scratch: api.pdfium.wasmExports.malloc(64) };
 }

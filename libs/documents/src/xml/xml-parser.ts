@@ -95,6 +95,8 @@ export class XmlParser {
       handler.aside(this.sourceAt(this.takeMarkup(), this.markupEnd), 'instruction'),
     );
     parser.on('doctype', () => handler.aside(this.sourceAt(this.takeMarkup(), this.markupEnd), 'doctype'));
+    // So many handlers turn the parser into a hash table for V8, at a third of the speed. As a prototype it is made fast.
+    void (Object.create(parser) as SaxesParser).line;
   }
 
   write(chunk: string): void {
