@@ -17,8 +17,9 @@ export interface Field extends About {
 interface Entry {
   field: Field;
   findings: Finding[];
-  /** Passages of this field that the detector has yet to see. */
-  waiting: number;
+  /** Whether all of its passages have been asked about. */
+  isComplete: boolean;
+  firstBatch: number;
 }
 
 interface Question extends Passage {
@@ -48,7 +49,7 @@ export class Inspector {
   add(field: Field): void {
     const { text } = field.content;
     if (!/[\p{L}\p{N}]/u.test(text)) return;
-    const entry: Entry = { field, findings: [], waiting: 1 };
+    const entry: Entry = { field, findings: [], isComplete: false, firstBatch: this.batches + 1 };
     if (!this.scanner) return this.settle(entry);
     this.entries.push(entry);
     for (let offset = 0; offset < text.length && !field.searchOnly;) {
@@ -59,7 +60,7 @@ export class Inspector {
       offset = end;
       if (offset < text.length && this.isFull) this.flush();
     }
-    entry.waiting = 0;
+    entry.isComplete = true;
     if (this.isFull) this.flush();
   }
 
@@ -76,8 +77,8 @@ export class Inspector {
         }
       }
     });
-    for (const entry of this.entries) if (!entry.waiting) this.settle(entry);
-    this.entries = this.entries.filter((entry) => entry.waiting);
+    for (const entry of this.entries) if (entry.isComplete) this.settle(entry);
+    this.entries = this.entries.filter((entry) => !entry.isComplete);
     this.questions = new Map();
     this.characters = 0;
   }
@@ -104,12 +105,13 @@ export class Inspector {
     if (surname) this.values.add(type, surname);
   }
 
-  private settle({ field, findings }: Entry): void {
+  private settle({ field, findings, firstBatch }: Entry): void {
     const { text } = field.content;
+    const wasJudged = this.scanner && firstBatch === this.batches && !field.searchOnly;
     const known = this.values.search(text, !field.searchOnly).filter((hit) => {
       // The detector knows this word too. If it leaves it in plain prose, the policy or the sentence says why.
       const isLeft =
-        this.scanner && isProseWord(text, hit) && !findings.some((f) => f.start < hit.end && hit.start < f.end);
+        wasJudged && isProseWord(text, hit) && !findings.some((f) => f.start < hit.end && hit.start < f.end);
       if (isLeft) this.values.excuse(text.slice(hit.start, hit.end));
       return !isLeft;
     });

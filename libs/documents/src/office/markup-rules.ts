@@ -98,5 +98,5 @@ export const MACHINE_ATTRIBUTES =
   set(`uri Ignorable Requires namespaceUri schemaLocation typeface panose ascii hAnsi cs eastAsia
   style fmla path eqn adj points coords wrapcoords connectlocs textboxrect ref sqref spans styleId`);
 export const MACHINE_ELEMENTS = set(
-  'font rFont rFonts altName name sig lsdException rStyle pStyle tblStyle basedOn link next',
+  'font mathFont rFont rFonts altName name sig lsdException rStyle pStyle tblStyle basedOn link next',
 );

@@ -61,6 +61,8 @@ export class RunningText {
     const paragraph = this.paragraphs.at(-1);
     const stream = STREAMS.get(parent.local);
     if (!paragraph || !stream || parent.parent?.local === 'rPh') return false;
+    // Every slide layout holds the day on which it was saved, which the viewer replaces with today.
+    if (parent.parent?.local === 'fld' && /^\d\d?[/.]\d\d?[/.]\d+$/.test(content.text)) return true;
     const keepsSpaces = parent.name.startsWith('a:') || attributeOf(parent, 'space');
     this.add(streamOf(parent, stream), keepsSpaces ? content : new Run(content, this.splices, parent.end - 1));
     return true;

@@ -60,7 +60,9 @@ class XmlReader implements XmlHandler {
     this.frames.push({ path, contexts, pieces: [], hasOwnText: false, holdsRecords: false });
     this.searchName(element.name, element.start + 1, path);
     for (const attribute of element.attributes) {
-      const contexts = labelsFor(localName(attribute.name), element.local, describedAs);
+      // In name="mobile" the name is a field's and not a person's.
+      const isKey = attribute.name === 'name' && /^[a-z][\w.:-]*$/.test(attribute.value.text);
+      const contexts = isKey ? [] : labelsFor(localName(attribute.name), element.local, describedAs);
       this.inspectAttribute(attribute, { place: { path: `${path}/@${attribute.name}` }, contexts });
     }
   }
