@@ -4,7 +4,7 @@ const packages = (...names) => `node_modules/(${names.join('|')})/`;
 module.exports = {
   forbidden: [
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only', 'dynamic-import'] } }),
-    forbid('no-cycles-between-libs', { path: '^libs/[^/]+$' }, { circular: true }),
+    forbid('no-cycles-between-libs', { path: '^(libs/[^/]+)/' }, { pathNot: '^$1/', circular: true }),
     forbid(
       'only-cli-imports-apps',
       { path: '^apps/([^/]+)/', pathNot: '^apps/cli/' },
@@ -31,7 +31,7 @@ module.exports = {
       { pathNot: '^apps/console/' },
       { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only'] },
     ),
-  ].map((rule) => (rule.name === 'no-cycles-between-libs' ? { ...rule, scope: 'folder' } : rule)),
+  ],
   options: {
     doNotFollow: { path: 'node_modules' },
     exclude: { path: ['\\.spec\\.tsx?$', '^libs/[^/]+/test/', '^libs/db/src/generated/'] },

@@ -5,6 +5,9 @@ const SUITES = {
   tasks: () => import('./server/tasks'),
   fairness: () => import('./server/fairness'),
   streams: () => import('./server/streams'),
+  interfaces: () => import('./server/interfaces'),
+  scale: () => import('./server/scale'),
+  soak: () => import('./server/soak'),
 };
 
 async function main(names) {

@@ -114,3 +114,10 @@ export const memoryMb = (pids, field) =>
       0,
     ) / 1024,
   );
+
+/** In seconds. */
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return round((performance.now() - start) / 1000);
+}
