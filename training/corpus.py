@@ -12,7 +12,24 @@ from documents import TAGS
 from settings import ANNOTATED, WORK, scaled
 
 COMMON_WORDS, RARE_WORDS = scaled(32_000), 450_000
-MISREADINGS = [("l", "1"), ("i", "l"), ("o", "0"), ("O", "0"), ("m", "rn"), ("rn", "m"), ("e", "c"), ("S", "5"), ("I", "l"), ("h", "b"), ("n", "u"), ("a", "o"), ("t", "f"), ("B", "8"), ("E", "F"), ("d", "cl")]
+MISREADINGS = [
+    ("l", "1"),
+    ("i", "l"),
+    ("o", "0"),
+    ("O", "0"),
+    ("m", "rn"),
+    ("rn", "m"),
+    ("e", "c"),
+    ("S", "5"),
+    ("I", "l"),
+    ("h", "b"),
+    ("n", "u"),
+    ("a", "o"),
+    ("t", "f"),
+    ("B", "8"),
+    ("E", "F"),
+    ("d", "cl"),
+]
 
 
 def misread(word):
@@ -42,7 +59,11 @@ def tokenise(rows):
 def describe(spelling):
     key = features.key_of(spelling)
     trigrams = features.trigram_rows(key)
-    return key, features.shape_of(spelling), np.array(trigrams + [features.TRIGRAM_ROWS] * (features.MAX_TRIGRAMS - len(trigrams)), np.int16)
+    return (
+        key,
+        features.shape_of(spelling),
+        np.array(trigrams + [features.TRIGRAM_ROWS] * (features.MAX_TRIGRAMS - len(trigrams)), np.int16),
+    )
 
 
 spellings = {}
@@ -72,7 +93,10 @@ def word_tables(keys, training, values):
     distinct, key_ids = np.unique(np.array(keys, dtype=object), return_inverse=True)
     counts = np.bincount(key_ids[training["ids"]], minlength=len(distinct))
     common = distinct[np.argsort(-counts)[:COMMON_WORDS]].tolist()
-    listed = [{features.key_of(word) for value in values[kind] for word in documents.TOKEN.findall(value)} for kind in ("people", "places")]
+    listed = [
+        {features.key_of(word) for value in values[kind] for word in documents.TOKEN.findall(value)}
+        for kind in ("people", "places")
+    ]
     by_rank = np.array(list(in_vectors), dtype=object)[np.argsort(-vectors["ranks"].max(1).astype(int), kind="stable")]
     by_hash = {}
     for key in [*common, *sorted(listed[0] | listed[1]), *by_rank]:
@@ -109,14 +133,19 @@ if __name__ == "__main__":
     tokens = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     kept_back = scaled(200_000)
     training = {name: column[kept_back:] for name, column in tokens.items()}
-    checks = {source: stream([row for row in held_out if row["source"] == source]) for source in sorted({row["source"] for row in held_out})}
+    checks = {
+        source: stream([row for row in held_out if row["source"] == source])
+        for source in sorted({row["source"] for row in held_out})
+    }
     checks["teacher's prose"] = {name: column[:kept_back] for name, column in tokens.items()}
     checks["teacher's prose"]["tags"] = tokens["chances"][:kept_back].argmax(1)
 
     tables = {kind: ids_of(word for word in values[kind] if word.isalpha()) for kind in ("people", "places")}
     originals = list(spellings)
     # Capitals can turn one letter into two, which is still one token.
-    tables["variants"] = np.stack([ids_of(map(vary, originals)) for vary in (str, str.lower, str.upper, str.capitalize, misread)])
+    tables["variants"] = np.stack(
+        [ids_of(map(vary, originals)) for vary in (str, str.lower, str.upper, str.capitalize, misread)]
+    )
     with Pool() as pool:
         keys, shapes, trigrams = zip(*pool.map(describe, spellings, chunksize=10_000))
     words, by_word = word_tables(keys, training, values)

@@ -82,6 +82,9 @@ def report(name, chance, tags):
     cells = []
     for threshold in (0.5, 0.3, 0.2, 0.1, 0.05):
         found = (chance >= threshold) & scored
-        shares = [(found & part).sum() / max(whole.sum(), 1) for part, whole in [(wanted, found), (wanted, wanted), (person, person)]]
+        shares = [
+            (found & part).sum() / max(whole.sum(), 1)
+            for part, whole in [(wanted, found), (wanted, wanted), (person, person)]
+        ]
         cells.append(f"{threshold}: " + "/".join(f"{100 * share:.1f}" for share in shares))
     print(name, " ".join(cells), flush=True)

@@ -23,7 +23,13 @@ class Tagger(nn.Module):
         inputs = tables["vector_rows"].shape[1] * tables["vectors"].shape[1] + tables["facts"].shape[1]
         # Only its output for each word ships, so its size costs nothing.
         self.coder = nn.Sequential(
-            nn.Dropout(0.2), nn.Linear(inputs, 768), nn.GELU(), nn.Dropout(0.2), nn.Linear(768, 384), nn.GELU(), nn.Linear(384, WIDTH)
+            nn.Dropout(0.2),
+            nn.Linear(inputs, 768),
+            nn.GELU(),
+            nn.Dropout(0.2),
+            nn.Linear(768, 384),
+            nn.GELU(),
+            nn.Linear(384, WIDTH),
         )
         self.common = nn.Embedding(COMMON_WORDS + 1, WIDTH, padding_idx=0)
         self.trigrams = nn.EmbeddingBag(TRIGRAM_ROWS + 1, WIDTH, mode="sum", padding_idx=TRIGRAM_ROWS)

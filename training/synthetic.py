@@ -36,4 +36,6 @@ if __name__ == "__main__":
     documents.write(work / "synthetic.jsonl.gz", invent(lines_of("templates.txt"), SENTENCES))
     documents.write(work / "prompts.jsonl.gz", [row["text"] for row in invent(lines_of("prompts.txt"), PROMPTS)])
     values = {slot: [slots.LABELLED[slot][1]() for _ in range(VALUES)] for slot in SWAPPED}
-    documents.write(work / "values.jsonl.gz", [{**values, "people": sorted(set(listed_names())), "places": slots.CITIES}])
+    documents.write(
+        work / "values.jsonl.gz", [{**values, "people": sorted(set(listed_names())), "places": slots.CITIES}]
+    )

@@ -17,7 +17,9 @@ from settings import ANNOTATED, DEVICE, WORK, optimise, pretrained, scaled
 
 NEWS_TAGGER, TEACHER = pretrained("dslim/bert-base-NER"), pretrained("FacebookAI/roberta-base")
 NEWS_KINDS = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION"}
-STREET = re.compile(r"\b\d{1,5} (?:[A-Z0-9][\w.]* ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Drive|Lane|Way)\b")
+STREET = re.compile(
+    r"\b\d{1,5} (?:[A-Z0-9][\w.]* ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Drive|Lane|Way)\b"
+)
 VALUES = documents.read(WORK / "values.jsonl.gz")[0]
 
 
@@ -50,7 +52,11 @@ def swap_values(row):
     """Puts invented values, of many cultures, in the place of those in a document."""
     pieces, copied = [], 0
     for each in row["spans"]:
-        before, value, label = row["text"][copied : each["start"]], row["text"][each["start"] : each["end"]], each["label"]
+        before, value, label = (
+            row["text"][copied : each["start"]],
+            row["text"][each["start"] : each["end"]],
+            each["label"],
+        )
         if label == "LOCATION" and before.endswith((" at ", " to ", " in ")) and random.random() < 0.25:
             label = "STREET_ADDRESS"
         slots = {

@@ -13,6 +13,10 @@ started = time.perf_counter()
 import tldextract
 from presidio_analyzer import AnalyzerEngine, BatchAnalyzerEngine
 from presidio_analyzer.nlp_engine import NerModelConfiguration, SpacyNlpEngine
+from thinc.api import NumpyOps, set_current_ops
+
+# NumPy's OpenBLAS is faster than the BLIS that spaCy brings.
+set_current_ops(NumpyOps(use_blis=False))
 
 # Otherwise the email check fetches a suffix list.
 tldextract.extract = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)

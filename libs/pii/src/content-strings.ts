@@ -1,3 +1,4 @@
+import { labelOfHeading } from './rules/headings';
 import type { Passage } from './scanner-types';
 
 /** A text part, or a data part as parsed JSON. */
@@ -20,7 +21,7 @@ const NAMING_KEYS = ['label', 'field', 'key', 'name', 'type', 'system', 'questio
 export function mapStrings(content: Content, rewrite: Rewrite): Content {
   if ('text' in content) return { text: rewrite({ text: content.text }).text };
 
-  const mapValue = (value: unknown, path: string, names: string[], depth: number): unknown => {
+  const mapValue = (value: unknown, path: string, names: string[], depth: number, columns?: string[]): unknown => {
     if (depth > MAX_DEPTH) throw new RangeError(`data is nested more than ${MAX_DEPTH} levels deep; flatten it`);
     if (typeof value === 'string' || typeof value === 'number') {
       const { text, locate } = rewrite({ text: String(value), context: names.join(' ') || undefined });
@@ -28,7 +29,13 @@ export function mapStrings(content: Content, rewrite: Rewrite): Content {
       return text === String(value) ? value : text;
     }
     if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) return value.map((item, index) => mapValue(item, `${path}/${index}`, names, depth + 1));
+    if (Array.isArray(value)) {
+      const headings = headingsOf(value);
+      return value.map((item, index) => {
+        const itemNames = columns?.length === value.length ? columns.slice(index, index + 1) : names;
+        return mapValue(item, `${path}/${index}`, itemNames, depth + 1, index ? headings : undefined);
+      });
+    }
 
     const record = value as Record<string, unknown>;
     const uniqueKey = keyAllocator(record);
@@ -55,9 +62,16 @@ export function listStrings(content: Content): ContentString[] {
   return strings;
 }
 
+/** The first of a list of rows, if it names their columns. */
+function headingsOf([first]: unknown[]): string[] | undefined {
+  const isText = Array.isArray(first) && first.every((cell) => typeof cell === 'string');
+  return isText && first.some(labelOfHeading) ? first : undefined;
+}
+
 function nameOf(key: string, record: Record<string, unknown>): string {
   if (!VALUE_KEYS.has(key)) return key;
-  return NAMING_KEYS.map((naming) => record[naming]).find((name) => typeof name === 'string') ?? key;
+  const names = NAMING_KEYS.map((naming) => record[naming]).filter((name) => typeof name === 'string');
+  return names.find(labelOfHeading) ?? key;
 }
 
 /** Two keys can be rewritten alike, as `[PERSON]`; numbering them keeps both entries. */

@@ -23,6 +23,27 @@ describe('contents', () => {
     expect(JSON.stringify(restoreContent(content, (token) => tokens.get(token)).content)).toBe(`{"data":${json}}`);
   });
 
+  it('takes keys, naming siblings and a first row as context, and leaves other numbers as numbers', () => {
+    const data = {
+      user: { firstName: 'Hope', ssn: 219099999, visits: 123456789 },
+      fields: [{ label: 'Date of birth', value: '19610307' }],
+      rows: [
+        ['qty', 'zip code'],
+        [94111, 94110],
+      ],
+    };
+    expect(redactOne({ data }, { action: 'label' }).content).toEqual({
+      data: {
+        user: { firstName: '[PERSON]', ssn: '[US_SSN]', visits: 123456789 },
+        fields: [{ label: 'Date of birth', value: '[DATE_OF_BIRTH]' }],
+        rows: [
+          ['qty', 'zip code'],
+          [94111, '[POSTAL_CODE]'],
+        ],
+      },
+    });
+  });
+
   it('keeps both entries when two keys are replaced alike', () => {
     const { content } = redactOne({ data: { 'ana@example.com': 1, 'bo@example.com': 2 } }, { action: 'label' });
     expect(content).toEqual({ data: { '[EMAIL_ADDRESS]': 1, '[EMAIL_ADDRESS] (2)': 2 } });

@@ -27,10 +27,14 @@ export interface RedactedEntity extends Located {
 export function detectContents(contents: readonly Content[], scanner: Scanner): Entity[][] {
   return scanContents(contents, scanner, (text, located) => ({
     text,
-    entities: located.map(({ type, ...place }) => ({
+    entities: located.map(({ type, start, end, utf16Start, utf16End, score }) => ({
       type,
-      text: text.slice(place.utf16Start, place.utf16End),
-      ...place,
+      text: text.slice(utf16Start, utf16End),
+      start,
+      end,
+      utf16Start,
+      utf16End,
+      score,
     })),
   })).map(({ entities }) => entities);
 }

@@ -1,4 +1,5 @@
 import { isOrdinaryWord, NAME_TYPES } from './model/tagger';
+import { opensQuestionOrOrder } from './names';
 import type { Finding } from './scanner-types';
 import { PhraseIndex } from './text/phrase-index';
 import { wordSet, wordsOf } from './text/tokens';
@@ -24,6 +25,7 @@ export class KnownValues {
   learn(value: string, { type, score }: Finding): void {
     // A short number, such as an age, is mostly something else when it comes again.
     if (value.length > MAX_LENGTH || value.length < (/^\d+$/.test(value) ? 4 : 2)) return;
+    if (type === 'DATE_TIME' && !/\d/.test(value)) return;
     const words = wordsOf(value);
     if (NAME_TYPES.has(type) && score < SURE_NAME && words.every(isOrdinaryWord)) return;
     this.add(value, type, score);
@@ -32,11 +34,17 @@ export class KnownValues {
     }
   }
 
-  find(text: string): Finding[] {
-    return this.index
-      .find(text)
-      .filter(({ start, end, value }) => !value.needsCapital || isUsedAsName(text, start, end))
-      .map(({ start, end, value: { type, score } }) => ({ type, start, end, score }));
+  /** The places in a text that `found`, which is in order, does not hold already. */
+  find(text: string, found: Finding[]): Finding[] {
+    const repeats: Finding[] = [];
+    let next = 0;
+    for (const { start, end, value } of this.index.find(text)) {
+      while (next < found.length && found[next]!.end < end) next++;
+      if (next < found.length && found[next]!.start <= start) continue;
+      if (value.needsCapital && !isUsedAsName(text, start, end)) continue;
+      repeats.push({ type: value.type, start, end, score: value.score });
+    }
+    return repeats;
   }
 
   private add(value: string, type: string, score: number): void {
@@ -49,7 +57,5 @@ export class KnownValues {
   }
 }
 
-/** `Will you` and `May I` begin with a capital too. */
-function isUsedAsName(text: string, start: number, end: number): boolean {
-  return /\p{Lu}/u.test(text.charAt(start)) && !/^ (?:you|I|we|they|it|the)\b/.test(text.slice(end, end + 6));
-}
+const isUsedAsName = (text: string, start: number, end: number) =>
+  /\p{Lu}/u.test(text.charAt(start)) && !opensQuestionOrOrder(text, start, end);

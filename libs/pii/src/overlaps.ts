@@ -9,21 +9,29 @@ const byStart = (a: Span, b: Span) => a.start - b.start;
 const lengthOf = ({ start, end }: Span) => end - start;
 
 /**
- * Settles overlapping claims, of which the earlier is the better, and puts them in order.
- * A loser keeps what is left of it, so that no part of it goes unredacted.
+ * Settles overlapping claims, of which the earlier is the better, and puts them in order. Those of one type are joined.
+ * Otherwise the loser keeps what is left of it, so that no part of it goes unredacted.
  */
-export function settle(text: string, claims: readonly Finding[]): Finding[] {
-  if (claims.length < 2) return [...claims];
-  const taken = new Uint8Array(text.length);
-  return claims.flatMap((claim) => takeRest(text, claim, taken)).sort(byStart);
+export function settle(text: string, claims: Finding[]): Finding[] {
+  if (claims.length < 2) return claims;
+  const ordered = claims.toSorted(byStart);
+  return overlap(ordered) ? takeInTurn(text, joinAlike(claims), []).sort(byStart) : ordered;
+}
+
+function overlap(ordered: Finding[]): boolean {
+  for (let index = 1; index < ordered.length; index++) if (ordered[index]!.start < ordered[index - 1]!.end) return true;
+  return false;
 }
 
 /** The parts of `findings` that lie outside `spans`. */
-export function without(text: string, findings: readonly Finding[], spans: readonly Span[]): Finding[] {
-  if (!spans.length) return [...findings];
+export function without(text: string, findings: Finding[], spans: readonly Span[]): Finding[] {
+  return spans.length && findings.length ? takeInTurn(text, findings, spans) : findings;
+}
+
+function takeInTurn(text: string, claims: Finding[], reserved: readonly Span[]): Finding[] {
   const taken = new Uint8Array(text.length);
-  for (const { start, end } of spans) taken.fill(1, start, end);
-  return findings.flatMap((finding) => takeRest(text, finding, taken));
+  for (const { start, end } of reserved) taken.fill(1, start, end);
+  return claims.flatMap((claim) => takeRest(text, claim, taken));
 }
 
 function takeRest(text: string, claim: Finding, taken: Uint8Array): Finding[] {
@@ -45,8 +53,7 @@ function trimmed(text: string, part: Finding): Finding | undefined {
 }
 
 /** Joins overlapping findings of one type, so that a value that two rules see a little differently stays whole. */
-export function joinAlike(claims: readonly Finding[]): Finding[] {
-  if (claims.length < 2) return [...claims];
+function joinAlike(claims: Finding[]): Finding[] {
   const joined = claims.map((claim, rank) => ({ claim: { ...claim }, rank })).sort((a, b) => byStart(a.claim, b.claim));
   const open = new Map<string, (typeof joined)[number]>();
   const kept = joined.filter((next) => {

@@ -58,6 +58,7 @@ export class PolicyMatchers {
   }
 
   findPatterns(text: string): Finding[] {
+    if (!this.patterns.length) return [];
     this.budgetMs += text.length * BUDGET_MS_PER_CHARACTER;
     return this.patterns.flatMap((pattern, index) => this.matchAll(text, pattern, index));
   }

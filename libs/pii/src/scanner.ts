@@ -1,9 +1,11 @@
 import { actionFor, type Policy } from '@blotter/policy';
 import { KnownValues } from './known-values';
-import { NAME_TYPES, tagNames } from './model/tagger';
-import { joinAlike, settle, without, type Span } from './overlaps';
+import { NAME_TYPES } from './model/tagger';
+import { findNames } from './names';
+import { settle, without, type Span } from './overlaps';
 import { findEarlierReplacements, PolicyMatchers } from './policy-matchers';
 import { findByRules } from './rules';
+import { headsThings } from './rules/headings';
 import { completeAddresses } from './rules/streets';
 import type { Finding, Passage, Scanner } from './scanner-types';
 import { normalize, type Normalized } from './text/normalize';
@@ -16,10 +18,15 @@ const DEFAULT_THRESHOLD = 0.12;
 /** Below this the model would join whole sentences into one name. */
 const LEAST_MODEL_THRESHOLD = 0.02;
 
+/** What a finding needs under a heading that speaks against it. */
+const AGAINST_HEADING = 0.75;
+
 /** Loads the model and compiles the patterns, which the first scan would otherwise wait for. */
 export function loadModel(): void {
-  const text = 'Name: Ana Ruiz, born 3 May 1980, ana@example.com, +1 415 555 0142, 12 Main St, SSN 219-09-9999.';
-  createScanner().find([{ text }, { text }]);
+  const sample = `Name: Ana Ruiz, 34 years old, born 3 May 1980, ana@example.com, @ana, www.example.com, +1 415 555 0142,
+    (415) 555-0142, SSN 219-09-9999, is at 12 Main St, Salem, OR 97301 on Monday at 10:30:00.`;
+  // A pattern is compiled on its second use, and anew for text beyond Latin-1.
+  for (const text of [sample, sample, `${sample}…`]) createScanner().find([{ text }]);
 }
 
 export function createScanner(policy: Policy = {}): Scanner {
@@ -30,6 +37,7 @@ export function createScanner(policy: Policy = {}): Scanner {
 interface Reading extends Normalized {
   source: string;
   findings: Finding[];
+  result?: Finding[];
 }
 
 class TaskScanner implements Scanner {
@@ -44,7 +52,12 @@ class TaskScanner implements Scanner {
   }
 
   find(passages: readonly Passage[]): Finding[][] {
-    // Keys and cells repeat a lot.
+    if (passages.length === 1) return [this.finish(this.read(passages[0]!))];
+    return this.findInMany(passages);
+  }
+
+  /** Keys and cells repeat a lot, so each is read once. */
+  private findInMany(passages: readonly Passage[]): Finding[][] {
     const seen = new Map<string, Reading>();
     const readings = passages.map((passage) => {
       const key = `${passage.context?.length ?? 0}:${passage.context ?? ''}${passage.text}`;
@@ -52,47 +65,48 @@ class TaskScanner implements Scanner {
       seen.set(key, reading);
       return reading;
     });
-    const results = new Map([...seen.values()].map((reading) => [reading, this.finish(reading)]));
-    return readings.map((reading) => results.get(reading) ?? []);
+    return readings.map((reading) => (reading.result ??= this.finish(reading)));
   }
 
   /** Finds what a passage shows by itself, and remembers the values. */
   private read({ text: source, context }: Passage): Reading {
     const { text, toSource } = normalize(source);
-    const names = tagNames(text, Math.max(this.threshold, LEAST_MODEL_THRESHOLD));
-    const ruled = findByRules(text, context).filter(({ score }) => score >= this.threshold);
-    const settled = settle(text, joinAlike([...ruled, ...names]));
-    const whole = settle(text, [...this.matchers.findPatterns(text), ...completeAddresses(text, settled), ...settled]);
-    const findings = this.withoutExempt(text, whole);
+    const { claims, labels } = findByRules(text, context);
+    const names = without(text, findNames(text, Math.max(this.threshold, LEAST_MODEL_THRESHOLD)), labels);
+    const least = context && headsThings(context) ? Math.max(this.threshold, AGAINST_HEADING) : this.threshold;
+    const settled = settle(
+      text,
+      claims.concat(names).filter(({ score }) => score >= least),
+    );
+    const better = this.matchers.findPatterns(text).concat(completeAddresses(text, settled));
+    const findings = this.withoutExempt(text, better.length ? settle(text, better.concat(settled)) : settled);
     for (const finding of findings) this.known.learn(text.slice(finding.start, finding.end), finding);
     return { source, text, toSource, findings };
   }
 
   /** Adds the values that were found elsewhere, and applies the rest of the policy. */
   private finish({ source, text, toSource, findings }: Reading): Finding[] {
-    const repeats = this.withoutExempt(text, this.known.find(text));
-    const found = settle(text, joinAlike([...findings, ...repeats])).map((finding) => this.typedAlike(text, finding));
+    const repeats = this.withoutExempt(text, this.known.find(text, findings));
+    const found = settle(text, findings.concat(repeats)).filter(this.isRedacted);
     const always = without(text, this.matchers.findAlways(text), findEarlierReplacements(text));
-    const wanted = settle(text, [...found.filter(this.isRedacted), ...always.filter(this.isRedacted)]);
-    const placed = wanted.map(({ type, start, end, score }) => {
-      const [sourceStart, sourceEnd] = toSource(start, end);
-      return { type, start: sourceStart, end: sourceEnd, score: Math.round(score * 100) / 100 };
+    const placed = settle(text, found.concat(always.filter(this.isRedacted))).map((finding) => {
+      const { start, end } = toSource(finding);
+      return { type: this.typeOf(text, finding), start, end, score: Math.round(finding.score * 100) / 100 };
     });
     if (source === text) return settle(source, placed);
     // A pattern may be written for the very characters that normalizing changes.
-    const literal = this.withoutExempt(source, this.matchers.findPatterns(source)).filter(this.isRedacted);
-    return settle(source, [...literal, ...placed]);
+    const literal = this.withoutExempt(source, settle(source, this.matchers.findPatterns(source)));
+    return settle(source, literal.filter(this.isRedacted).concat(placed));
   }
 
   private readonly isRedacted = ({ type }: Finding) => actionFor(this.policy, type) !== 'keep';
 
   /** The model may take one name for a person here and a place there. A token needs one type for one value. */
-  private typedAlike(text: string, finding: Finding): Finding {
-    if (!NAME_TYPES.has(finding.type) || !this.isRedacted(finding)) return finding;
-    const value = text.slice(finding.start, finding.end);
-    const type = this.typeOfName.get(value) ?? finding.type;
-    this.typeOfName.set(value, type);
-    return { ...finding, type };
+  private typeOf(text: string, { type, start, end }: Finding): string {
+    if (!NAME_TYPES.has(type)) return type;
+    const value = text.slice(start, end);
+    if (!this.typeOfName.has(value)) this.typeOfName.set(value, type);
+    return this.typeOfName.get(value) ?? type;
   }
 
   /** A `never` term is cut out of a name. An identifier, such as an email address, is spared only as a whole. */

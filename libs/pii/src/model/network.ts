@@ -1,7 +1,7 @@
 // Runs the tagger that training/network.py defines: five residual convolutions over word, spelling and shape rows.
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Token } from '../text/tokens';
+import { tokenize, type Token } from '../text/tokens';
 import { keyOf, SHAPE_ROWS, shapeRow, TRIGRAM_ROWS, trigramRows, wordHash } from './features';
 import { WordTable } from './word-table';
 
@@ -71,33 +71,39 @@ export class Network {
   }
 
   /** Calls `visit` in order with each token's score for each tag. The array is used again for the next token. */
-  run(text: string, tokens: Token[], visit: (token: Token, logits: Float64Array) => void): void {
-    for (let done = 0; done < tokens.length;) {
-      // Windows overlap by the network's reach, so the result is that of one pass over everything.
-      const first = Math.max(0, done - REACH);
-      const last = Math.min(tokens.length, first + WINDOW);
-      this.embed(text, tokens, first, last);
-      this.mix(last - first);
-      for (const stop = last === tokens.length ? last : last - REACH; done < stop; done++) {
-        const row = (HIDDEN + (done - first) * ROW_BYTES) / 2;
+  run(text: string, visit: (token: Token, logits: Float64Array) => void): void {
+    // Windows overlap by the network's reach, so the result is that of one pass over everything.
+    for (let from = 0, first = 0; ; first = REACH) {
+      const tokens = tokenize(text, from, WINDOW);
+      const isLast = tokens.length < WINDOW;
+      this.embed(text, tokens, from);
+      this.mix(tokens.length);
+      for (let index = first; index < (isLast ? tokens.length : WINDOW - REACH); index++) {
+        const row = (HIDDEN + index * ROW_BYTES) / 2;
         for (let tag = 0; tag < TAGS; tag++) logits[tag] = this.numbers[row + tag]! / STATE_STEPS;
-        visit(tokens[done]!, logits);
+        visit(tokens[index]!, logits);
       }
+      if (isLast) return;
+      from = tokens[WINDOW - 2 * REACH - 1]!.end;
     }
   }
 
-  private embed(text: string, tokens: Token[], first: number, last: number): void {
-    this.clear(STATE, last - first);
-    for (let index = first, row = STATE; index < last; index++, row += ROW_BYTES) {
+  private embed(text: string, tokens: Token[], from: number): void {
+    this.clear(STATE, tokens.length);
+    for (let index = 0, row = STATE; index < tokens.length; index++, row += ROW_BYTES) {
       const token = tokens[index]!;
       const key = keyOf(token.text);
       const hash = wordHash(key);
-      const space = index ? text.slice(tokens[index - 1]!.end, token.start) : '\n';
+      const space = from ? text.slice(from, token.start) : '\n';
+      from = token.end;
       this.kernel.addRow(row, this.shapes + shapeRow(token.text, key.length, space) * WIDTH, WIDTH);
-      if (this.addWord(row, this.common, hash)) continue;
-      this.addWord(row, this.rare, hash);
-      for (const trigram of trigramRows(key)) this.kernel.addRow(row, this.trigrams + trigram * WIDTH, WIDTH);
+      if (!this.addWord(row, this.common, hash)) this.addUncommon(row, key, hash);
     }
+  }
+
+  private addUncommon(row: number, key: number[], hash: number): void {
+    this.addWord(row, this.rare, hash);
+    for (const trigram of trigramRows(key)) this.kernel.addRow(row, this.trigrams + trigram * WIDTH, WIDTH);
   }
 
   private addWord(row: number, table: WordTable, hash: number): boolean {

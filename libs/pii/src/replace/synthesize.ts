@@ -138,10 +138,11 @@ const MAKERS = new Map<string, Maker>(
 );
 
 const CHECKS = new Map<string, ((value: string) => boolean)[]>([
-  ['CREDIT_CARD', [passesLuhn]],
-  ['IBAN_CODE', [isIban]],
   ...NATIONAL_IDS.map(({ type, shape, check }): [string, ((value: string) => boolean)[]] => {
     const whole = shape && new RegExp(`^(?:${shape.source})$`);
     return [type, [(value) => whole?.test(value) ?? true, check ?? (() => true)]];
   }),
+  ['CREDIT_CARD', [passesLuhn]],
+  ['IBAN_CODE', [isIban]],
+  ['US_SSN', [(value) => !/^(?:000|666|9)|^...\D00\D|0000$/.test(value)]],
 ]);

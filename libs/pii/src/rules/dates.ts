@@ -5,17 +5,17 @@ export const MONTHS = 'January February March April May June July August Septemb
 );
 export const WEEKDAYS = 'Monday Tuesday Wednesday Thursday Friday Saturday Sunday'.split(' ');
 
-/** English, then French, Spanish, German, Italian and Portuguese, which count only beside a day or a year. */
-const MONTH = anyOf(`${MONTHS.join(' ')} jan feb mar apr jun jul aug sept sep oct nov dec
-  janvier février mars avril mai juin juillet août septembre octobre novembre décembre
-  enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
-  januar februar märz juni juli oktober dezember gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre
-  janeiro fevereiro março maio junho julho setembro outubro novembro dezembro`);
+// The shared beginnings keep the compiled patterns small.
+const MONTH =
+  anyOf(`jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)? sep(?:t|tember)? oct(?:ober)?
+  nov(?:ember)? dec(?:ember)?`);
+/** The beginnings of the months in French, Spanish, German, Italian and Portuguese. */
+const FOREIGN_MONTH = `${anyOf('jan ene gen f[eé][bv] m[aä][rigy] a[bpv]r ju[inl] giu lug a[ogu] se[pt] o[cktu]t nov d[eéi][cz]')}[a-zçû]{0,7}`;
 const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])`;
 const NTH_DAY = `${DAY}(?:st|nd|rd|th|er)?`;
 const MONTH_NUMBER = '(?:1[0-2]|0?[1-9])';
 const YEAR = String.raw`(?:1[5-9]|20)\d\d`;
-const WEEKDAY = String.raw`(?:${anyOf(`${WEEKDAYS.join(' ')} mon tue tues wed thu thur thurs fri sat sun`)}\.?,? )?`;
+const WEEKDAY = String.raw`(?:${anyOf('mon tues? wed(?:nes)? thu(?:rs?)? fri sat(?:ur)? sun')}(?:day)?\.?,? )?`;
 const CLOCK = String.raw`(?:(?:2[0-3]|[01]?\d):[0-5]\d(?::[0-5]\d(?:[.,]\d{1,9})?)?(?: ?[ap](?:m|\.m\.))?|(?:1[0-2]|0?[1-9])(?:\.[0-5]\d)? ?[ap](?:m|\.m\.))`;
 const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| (?:UTC|GMT|CES?T|[ECMP][SD]T))?`;
 
@@ -23,7 +23,7 @@ const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| (?:UTC|GMT|CES?T|[ECMP][SD]
 export const DATE = String.raw`(?:
   ${YEAR}(?:-${MONTH_NUMBER}-|/${MONTH_NUMBER}/|\.${MONTH_NUMBER}\.|-${MONTH}-| ?[年년] ?${MONTH_NUMBER} ?[月월] ?)${DAY}[日일]?|
   ${DAY}(?: ?/ ?${DAY} ?/ ?|-${DAY}-)(?:${YEAR}|\d\d)|${DAY}\. ?${DAY}\. ?${YEAR}|[0-3]\d\.[01]\d\.\d\d|
-  ${NTH_DAY}(?:\.? | of | day of | de |[/-])?${MONTH}(?:\.?(?:,?\s| de |[/-])?${YEAR}|(?:[/-]| ?')?\d\d)?|
+  ${NTH_DAY}(?:\.? | of | day of |[/-])?${MONTH}(?:\.?(?:,?\s|[/-])?${YEAR}|(?:[/-]| ?')?\d\d)?|
   ${MONTH}\.?[ -]?(?:the )?${NTH_DAY}(?:-${DAY})?(?:(?: ?,\s?|[\s-])${YEAR}|,? '\d\d)?|
   ${MONTH}\.?(?:,? | of |-)${YEAR}|${MONTH_NUMBER}/${YEAR})`;
 
@@ -49,13 +49,14 @@ export const DATE_RULES: PatternRule[] = [
     // `may` and `march` are verbs too.
     (value) => !/^\d{1,2} (?:may|march|mar|dec)$|^(?:may|mar|dec) \d{1,2}$/.test(value),
   ),
+  date(0.7, regex('gi')`${START}${DAY}(?:er|\.| de)? ${FOREIGN_MONTH}(?: de)? ${YEAR}${END}`),
   date(0.4, regex('gi')`(?<![a-z\d]|\d[.:])${TIME}(?![a-z\d]|:\d)`),
   date(
     0.4,
     regex(
       'gi',
     )`\b${anyOf('on since until by from dated due admitted discharged')} (?<value>${MONTH_NUMBER}/(?:${DAY}|\d\d))${END}`,
-    (value, after) => !/^(?:1\/[234]|2\/3|3\/4)$/.test(value) && !isQuantity(after),
+    (value, after) => !/^(?:1\/[234]|2\/3|3\/4)$/.test(value) && !isQuantity(value, after),
   ),
   date(
     0.4,
@@ -63,7 +64,7 @@ export const DATE_RULES: PatternRule[] = [
       'gi',
     )`${START}(?=[12])(?<=\b${anyOf('in since until from during of year early late mid circa before after by')}[ -]|\()
       ${YEAR}(?:(?: ?- ?| to )${YEAR})?${END}`,
-    (_, after) => !isQuantity(after),
+    (value, after) => !isQuantity(value, after),
   ),
   {
     type: 'DATE_TIME',
@@ -83,4 +84,11 @@ export const DATE_RULES: PatternRule[] = [
       (?<value>\d{1,2})(?=[.,!?](?!\d)|$| ${anyOf('and but now today next last this when in on')}\b)`),
     needs: DIGIT,
   },
+  // As clinicians do: `45M with`, `Age/Sex: 54/F`.
+  {
+    ...age(regex('g')`(?<![\w$€£.,])(?<value>\d\d)(?:/[MF]\b| ?[MF](?= (?:with|w/|who|present|p/w|s/p|h/o)))`),
+    needs: DIGIT,
+  },
+  // As the news gives it: `Maria Lopez, 34, said`.
+  { ...age(regex('gu')`, (?<=\p{Ll} \p{Lu}\p{Ll}{1,20}, )(?<value>[1-9]\d), (?=\p{Ll})`), needs: DIGIT },
 ];

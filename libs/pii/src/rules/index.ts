@@ -1,10 +1,14 @@
+import type { EntityType } from '@blotter/policy';
+import { spellsName } from '../names';
+import type { Span } from '../overlaps';
 import type { Finding } from '../scanner-types';
 import { DATE_RULES } from './dates';
-import { ADDRESS_RULES, EMAIL_RULES } from './internet';
-import { findInCell, findLabelled, labelOfHeading } from './labelled';
+import { ADDRESS_RULES, EMAIL_RULES, MENTION_RULE } from './internet';
+import { findInCell, labelOfHeading } from './headings';
+import { findLabelled } from './labelled';
 import { MONEY_RULES } from './money';
 import { NATIONAL_ID_RULES } from './national-ids';
-import { findPatterns, regex, type PatternRule } from './pattern-rule';
+import { END, findPatterns, regex, START, type PatternRule } from './pattern-rule';
 import { INTERNATIONAL_PHONE_RULE, PHONE_RULES } from './phones';
 import { RANDOM_STRING_RULE, SECRET_RULES } from './secrets';
 import { STREET_RULES } from './streets';
@@ -18,20 +22,62 @@ const TITLED_NAME: PatternRule = {
   )`\b(?:(?:Mrs?|Ms|Mx|Prof|(?<!\p{Lu}\p{Ll}+ )Dr)\.? |(?:MRS?|DR)\. )(?<value>\p{Lu}[\p{L}\p{M}]{1,30})`,
 };
 
+const misread = (type: EntityType, groups: number[]): PatternRule => ({
+  type,
+  score: 0.5,
+  needs: /\d[OoIl]|[OoIl]\d/,
+  pattern: regex('g')`${START}${groups.map((size) => `[\\dOoIlSB]{${size}}`).join('[ .-]')}${END}`,
+  accept: (value) => (value.match(/[A-Za-z]/g)?.length ?? 0) <= 3,
+});
+
+/** Numbers in which OCR took some digits for letters. */
+const MISREAD_RULES = [
+  misread('CREDIT_CARD', [4, 4, 4, 4]),
+  misread('US_SSN', [3, 2, 4]),
+  misread('PHONE_NUMBER', [3, 3, 4]),
+];
+
 /** Shapes that say what a value is better than any label does. */
 const CERTAIN = [...SECRET_RULES, ...EMAIL_RULES, ...ADDRESS_RULES, ...MONEY_RULES, INTERNATIONAL_PHONE_RULE];
-const LIKELY = [...NATIONAL_ID_RULES, ...DATE_RULES, ...PHONE_RULES, ...STREET_RULES, RANDOM_STRING_RULE, TITLED_NAME];
+const LIKELY = [
+  ...NATIONAL_ID_RULES,
+  ...DATE_RULES,
+  ...PHONE_RULES,
+  ...MISREAD_RULES,
+  ...STREET_RULES,
+  RANDOM_STRING_RULE,
+  TITLED_NAME,
+];
 
-/** Everything that the rules find, which may overlap. The earlier of two has the better claim. */
-export function findByRules(text: string, context: string | undefined): Finding[] {
-  const label = context ? labelOfHeading(context) : undefined;
-  const inCell = label && findInCell(text, 0, text.length, label);
-  const labelled = [...(inCell ? [inCell] : []), ...findLabelled(text), ...findInTables(text)];
-  const isSure = ({ score }: Finding) => score > 0.8;
-  return [
-    ...findPatterns(text, CERTAIN),
-    ...labelled.filter(isSure),
-    ...findPatterns(text, LIKELY),
-    ...labelled.filter((finding) => !isSure(finding)),
-  ];
+export interface RuleFindings {
+  /** They may overlap. The earlier of two has the better claim. */
+  claims: Finding[];
+  /** The labels that led to a value, which are therefore not names. */
+  labels: Span[];
+}
+
+export function findByRules(text: string, context: string | undefined): RuleFindings {
+  const { values, labels } = findLabelled(text);
+  const labelled = (context ? findUnderHeading(text, context) : []).concat(values, findInTables(text));
+  const claims = findPatterns(text, CERTAIN).concat(
+    labelled.filter(isSure),
+    findPatterns(text, LIKELY),
+    labelled.filter((finding) => !isSure(finding)),
+    text.includes('@') ? findMentions(text) : [],
+  );
+  return { claims, labels };
+}
+
+const isSure = ({ score }: Finding) => score > 0.8;
+
+function findUnderHeading(text: string, heading: string): Finding[] {
+  const label = labelOfHeading(heading);
+  const finding = label && findInCell(text, 0, text.length, label);
+  return finding ? [finding] : [];
+}
+
+function findMentions(text: string): Finding[] {
+  return findPatterns(text, [MENTION_RULE]).map((mention) =>
+    spellsName(text.slice(mention.start, mention.end)) ? { ...mention, type: 'PERSON' } : mention,
+  );
 }

@@ -2,6 +2,7 @@ import { isIPv6 } from 'node:net';
 import { parse } from 'tldts';
 import { SPACELESS, WORD_CHARACTER, wordSet } from '../text/tokens';
 import { anyOf, DIGIT, regex, type PatternRule } from './pattern-rule';
+import { USER_AND_PASSWORD } from './secrets';
 
 const AT = /@/;
 const LOCAL = String.raw`${WORD_CHARACTER}(?:${WORD_CHARACTER}|[._%+'-]){0,63}`;
@@ -25,10 +26,10 @@ export const EMAIL_RULES: PatternRule[] = [
   {
     type: 'EMAIL_ADDRESS',
     score: 0.99,
-    needs: /@|%40/,
+    needs: /@|%40|&#64;/,
     pattern: regex(
       'gu',
-    )`(?:@|%40)(?<=(?<before>${LOCAL})(?:@|%40))(?:${HOST_LABEL}\.){1,8}\p{L}${WORD_CHARACTER}{1,23}`,
+    )`(?:@|%40|&#64;)(?<=(?<before>${LOCAL})(?:@|%40|&#64;))(?:${HOST_LABEL}\.){1,8}\p{L}${WORD_CHARACTER}{1,23}`,
   },
   {
     type: 'EMAIL_ADDRESS',
@@ -36,7 +37,7 @@ export const EMAIL_RULES: PatternRule[] = [
     needs: AT,
     pattern: regex(
       'gu',
-    )`@(?<=(?<before>[${SPACELESS}\w.]{1,16})@)[${SPACELESS}\w-]{1,63}\.(?:[a-z]{2,24}(?:\.[a-z]{2})?|[${SPACELESS}]{2,3})`,
+    )`@(?<=(?<before>[${SPACELESS}]{1,8}|[\w.]{1,64})@)[${SPACELESS}\w-]{1,63}\.(?:[a-z]{2,24}(?:\.[a-z]{2})?|[${SPACELESS}]{2,3})`,
   },
   {
     // With the stray spaces and commas of OCR.
@@ -84,7 +85,9 @@ export const ADDRESS_RULES: PatternRule[] = [
     type: 'URL',
     score: 0.9,
     needs: /:\/\/|www\./i,
-    pattern: regex('gi')`(?:://(?<=(?<before>\b[a-z][a-z\d+]{1,15})://)|\bwww\.)${URL_TAIL}{2,}`,
+    pattern: regex(
+      'gi',
+    )`(?:://(?<=(?<before>\b[a-z][a-z\d+]{1,15})://)(?!${USER_AND_PASSWORD})|\bwww\.)${URL_TAIL}{2,}`,
     accept: urlLength,
   },
   {
@@ -124,13 +127,6 @@ export const ADDRESS_RULES: PatternRule[] = [
   },
   {
     type: 'USERNAME',
-    score: 0.7,
-    needs: AT,
-    pattern: regex('gu')`@(?<![\w@]@)(?=\d*[\p{L}_])(?:${WORD_CHARACTER}|_){2,40}(?:[.-]\w{1,30}){0,3}(?![\w(/-]|\.\w)`,
-    accept: (value) => !ANNOTATIONS.has(value.slice(1).toLowerCase()),
-  },
-  {
-    type: 'USERNAME',
     score: 0.6,
     needs: /[/\\]/,
     pattern: regex(
@@ -138,6 +134,14 @@ export const ADDRESS_RULES: PatternRule[] = [
     )`(?:(?<!\w)/(?:home|Users)/|:\\{1,2}Users\\{1,2}|(?<![\w/])/?u/)(?<value>[\p{L}\d_][\p{L}\d_.-]{1,38}[\p{L}\d])`,
   },
 ];
+
+export const MENTION_RULE: PatternRule = {
+  type: 'USERNAME',
+  score: 0.7,
+  needs: AT,
+  pattern: regex('gu')`@(?<![\w@]@)(?=\d*[\p{L}_])(?:${WORD_CHARACTER}|_){2,40}(?:[.-]\w{1,30}){0,3}(?![\w(/-]|\.\w)`,
+  accept: (value) => !ANNOTATIONS.has(value.slice(1).toLowerCase()),
+};
 
 /** Leaves out the sentence's own punctuation, and a bracket that the link did not open. */
 function urlLength(url: string): number {

@@ -1,5 +1,6 @@
 import type { EntityType } from '@blotter/policy';
 import { PhraseIndex } from '../text/phrase-index';
+import { wordSet } from '../text/tokens';
 import { NATIONAL_IDS } from './national-ids';
 import type { ValueKind } from './values';
 
@@ -38,7 +39,7 @@ const LABELS: [type: EntityType, kind: ValueKind, sure: string, weak?: string][]
     call me, text me, reach me, call us, callback, telefon, telefono, telefone, telefoon, telefonnummer, celular, móvil, тел, телефон, 电话, 手机, 電話, 전화`,
     'mobile, cell, mob, ph, call, dial, landline, my number, her number, his number, handy'],
   ['USERNAME', 'username', 'username, user name, screen name, login name, benutzername', 'user, login, handle, skype, gamertag, account name'],
-  ['PASSWORD', 'password', 'password, passwd, passphrase, passcode, passwort, kennwort, mot de passe, contraseña, senha, 密码, пароль', 'pwd, pw, pass'],
+  ['PASSWORD', 'password', 'password, passwd, passphrase, passcode, security answer, passwort, kennwort, mot de passe, contraseña, senha, 密码, пароль', 'pwd, pw, pass'],
   ['PASSWORD', 'pin', 'otp, verification code, one time code, access code, pin code, pin number', 'pin'],
   ['SECRET', 'secret',
     `api key, secret key, access key, private key, client secret, api secret, access token, auth token, refresh token, api token,
@@ -85,3 +86,21 @@ function buildIndex(): PhraseIndex<Label> {
 }
 
 export const LABEL_INDEX = buildIndex();
+
+export const scoreAfter = ({ isWeak }: { isWeak: boolean }): number => (isWeak ? 0.65 : 0.9);
+
+const TECHNICAL = `file product item host server service app process thread build commit request trace span run event task
+  step page line port version error status row block sheet image container`;
+/** What has a name, or else a number or an address, that is not a person's. */
+const NAMED_THINGS =
+  wordSet(`${TECHNICAL} domain application project package module class function method field column table
+  database bucket queue job plan model brand drug medication test tool skill tag category role device form report document
+  folder branch template feature color colour`);
+const NUMBERED_THINGS = wordSet(`${TECHNICAL} part model issue sequence prime random large total memory`);
+
+/** Whether the word before a label shows that it is a thing's, as in `file name`. */
+export function isAboutThing(before: string, { kind }: Pick<Label, 'kind'>): boolean {
+  const word = /([a-z]+)[ ._-]?$/.exec(before.slice(-20).toLowerCase())?.[1] ?? '';
+  const things = kind === 'name' ? NAMED_THINGS : NUMBERED_THINGS;
+  return things.has(word) || things.has(word.replace(/s$/, ''));
+}

@@ -53,7 +53,7 @@ export const MONEY_RULES: PatternRule[] = [
       \d{4}[ .-]\d{6}[ .-]\d{4,5}|\d{8}[ -]\d{8}|\d(?: \d){14,15})${END}`,
     // Three digits after the sixteenth may be the security code.
     accept: (value, after) =>
-      !isQuantity(after) &&
+      !isQuantity(value, after) &&
       (isCard(value) || (/ \d{3}$/.test(value) && isCard(value.slice(0, -4)) && value.length - 4)),
   },
   {

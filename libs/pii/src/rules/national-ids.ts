@@ -107,6 +107,7 @@ export const NATIONAL_ID_RULES = SHAPED.map(({ type, shape, check }): PatternRul
   type,
   score: check ? 0.7 : 0.6,
   needs: ANY_SHAPE,
-  pattern: regex('g')`${START}(?:${shape})${END}`,
-  accept: (value, after) => !isQuantity(after) && (check?.(value) ?? true),
+  // A checksum says little about some groups out of a longer number.
+  pattern: regex('g')`${START}${check ? '(?<!\\b\\d{1,4} (?=\\d{1,4} ))' : ''}(?:${shape})${END}`,
+  accept: (value, after) => !isQuantity(value, after) && (check?.(value) ?? true),
 }));

@@ -39,26 +39,33 @@ const UNIT = regex('i')`^ ?(?:%|[€$£]|${anyOf(`
   people users views tokens words lines pages points votes shares copies mg ml mcg kg km miles? meters? metres? feet ft
   tons? tonnes? usd eur gbp dollars? euros? pounds?`)}\b)`;
 
-/** Whether the text after a number shows it to be an amount. */
-export const isQuantity = (after: string): boolean => UNIT.test(after);
+/** Whether a value is written as an amount or a range is, and has a unit after it. */
+export const isQuantity = (value: string, after: string): boolean =>
+  UNIT.test(after) && /^(?:\d{1,14}|\d{1,3}(?:[ .]\d{3})+|\d+[./-]\d+)$/.test(value);
 
 export function findPatterns(text: string, rules: readonly PatternRule[]): Finding[] {
   const findings: Finding[] = [];
   let needed: RegExp | undefined;
   let passes = true;
-  for (const { type, pattern, score, needs, accept } of rules) {
+  for (const rule of rules) {
     // Neighbours mostly need the same thing.
-    if (needs !== needed) passes = (needed = needs)?.test(text) ?? true;
+    if (rule.needs !== needed) passes = (needed = rule.needs)?.test(text) ?? true;
     if (!passes) continue;
-    pattern.lastIndex = 0;
-    for (let match; (match = pattern.exec(text));) {
-      const groups = match.indices?.groups;
-      const [start, end] = groups?.value ?? [groups?.before?.[0] ?? match.index, pattern.lastIndex];
-      const verdict = accept?.(text.slice(start, end), text.slice(end, end + 16)) ?? true;
-      if (verdict) findings.push({ type, start, end: verdict === true ? end : start + verdict, score });
-      // What was cut off may begin the next value.
-      if (typeof verdict === 'number' && verdict) pattern.lastIndex = start + verdict;
-    }
+    rule.pattern.lastIndex = 0;
+    if (rule.pattern.test(text)) addMatches(text, rule, findings);
   }
   return findings;
+}
+
+function addMatches(text: string, { type, pattern, score, accept }: PatternRule, findings: Finding[]): void {
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text));) {
+    const groups = match.indices?.groups;
+    const start = (groups?.value ?? groups?.before)?.[0] ?? match.index;
+    const end = groups?.value?.[1] ?? pattern.lastIndex;
+    const verdict = accept?.(text.slice(start, end), text.slice(end, end + 16)) ?? true;
+    if (verdict) findings.push({ type, start, end: verdict === true ? end : start + verdict, score });
+    // What was cut off may begin the next value.
+    if (typeof verdict === 'number' && verdict) pattern.lastIndex = start + verdict;
+  }
 }

@@ -31,7 +31,7 @@ const phone = (score: number, pattern: RegExp, accept?: (value: string) => boole
   score,
   needs: DIGITS,
   pattern,
-  accept: (value, after) => !isQuantity(after) && (accept?.(value) ?? true),
+  accept: (value, after) => !isQuantity(value, after) && (accept?.(value) ?? true),
 });
 
 /** A country code leaves no doubt. */

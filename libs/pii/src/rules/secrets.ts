@@ -1,6 +1,8 @@
 import { anyOf, DIGIT, regex, type PatternRule } from './pattern-rule';
 
-const KEY_CHARACTER = String.raw`[\w+/=-]`;
+const KEY_CHARACTER = String.raw`[\w+/-]`;
+/** In a link. A colon before a port does not begin a password. */
+export const USER_AND_PASSWORD = String.raw`[^\s:/]{0,64}:(?!\d+/)[^\s"]{1,128}@`;
 const LINK = /:\/\//;
 
 export const SECRET_RULES: PatternRule[] = [
@@ -32,19 +34,19 @@ export const SECRET_RULES: PatternRule[] = [
     type: 'PASSWORD',
     score: 0.95,
     needs: LINK,
-    pattern: regex('g')`://[^\s:/]{0,64}:(?!\d+/)(?<value>[^\s"]{1,128})@(?=[\w[])`,
+    pattern: regex('g')`://(?=${USER_AND_PASSWORD})[^:]*:(?<value>[^\s"]{1,128})@`,
   },
   {
     type: 'USERNAME',
     score: 0.9,
     needs: LINK,
-    pattern: regex('g')`://(?<value>[^\s:/]{1,64}):(?!\d+/)[^\s"]{1,128}@[\w[]`,
+    pattern: regex('g')`://(?=${USER_AND_PASSWORD})(?<value>[^:]+)`,
   },
   {
     type: 'URL',
     score: 0.9,
     needs: LINK,
-    pattern: regex('g')`://[^\s:/]{0,64}:(?!\d+/)[^\s"]{1,128}@(?<value>[\w[][^\s"'<>]{0,500}[\w/])`,
+    pattern: regex('g')`://${USER_AND_PASSWORD}(?<value>[\w[][^\s"'<>]{0,500}[\w/])`,
   },
   {
     type: 'PASSWORD',
@@ -59,7 +61,7 @@ export const RANDOM_STRING_RULE: PatternRule = {
   type: 'SECRET',
   score: 0.5,
   needs: DIGIT,
-  pattern: regex('g')`(?<!${KEY_CHARACTER})${KEY_CHARACTER}{28,}`,
+  pattern: regex('g')`(?<!${KEY_CHARACTER})${KEY_CHARACTER}{28,}={0,2}`,
   accept: (value) =>
     [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value)) &&
     (value.match(/[a-z]+|[A-Z]+|\d+/g)?.length ?? 0) > 0.48 * value.length,

@@ -46,7 +46,7 @@ export const STREET_RULES: PatternRule[] = [
     0.7,
     regex(
       'gu',
-    )`${START}(?<![:$])(?!(?:19|20)\d\d\b.{1,50}(?:Court|Park|Hill))${HOUSE} (?:${NAME} ){1,3}${inCapitalsToo(OTHER_SUFFIXES)}\b(?!\.? \p{Lu}\p{Ll}+(?<=Dr\.? \p{L}+))${COMPASS}`,
+    )`${START}(?<![:$])(?!(?:19|20)\d\d\b.{1,50}(?:Court|Park|Hill)|\d+ (?:Supreme|High|District|Circuit) Court)${HOUSE} (?:${NAME} ){1,3}${inCapitalsToo(OTHER_SUFFIXES)}\b(?!\.? \p{Lu}\p{Ll}+(?<=Dr\.? \p{L}+))${COMPASS}`,
   ),
   street(0.6, regex('gi')`${START}${HOUSE} (?:(?!${NOT_A_NAME} )[a-z\d'.]{1,20} ){1,3}${anyOf(PLAIN_SUFFIXES)}\b`),
   street(

@@ -1,5 +1,5 @@
 import type { Finding } from '../scanner-types';
-import { findInCell, labelOfHeading } from './labelled';
+import { findInCell, labelOfHeading } from './headings';
 import type { Label } from './labels';
 
 const MAX_HEADING_WORDS = 5;
@@ -18,9 +18,10 @@ interface Table {
 }
 
 /** Finds the values under the column headings of tables that are pasted as text. */
-export function findInTables(text: string): Finding[] {
+export const findInTables = (text: string): Finding[] => (text.includes('\n') ? findInLines(text) : []);
+
+function findInLines(text: string): Finding[] {
   const findings: Finding[] = [];
-  if (!text.includes('\n')) return findings;
   let table: Table | undefined;
   for (const { 0: line, index: offset } of text.matchAll(/.+/g)) {
     const cells = table && [...line.matchAll(table.cell)];

@@ -31,7 +31,7 @@ const CODE = regex('y')`(?:[A-Z]{1,4} (?=[A-Z]{0,3} ?\d))?(?=[A-Za-z*./_+-]{0,40
 const NAME_WORD = String.raw`\p{L}[\p{L}\p{M}'.-]{0,39}`;
 const IS_DATE = regex('i')`^${DATE}$`;
 const IS_PLACEHOLDER =
-  /^(?:null|none|nil|undefined|true|false|n\/?a|unknown|tbd|yes|no|string|required|optional|redacted|\*+|<.*>|\$\{.*|\{\{.*|process\.env\..*)$/i;
+  /^(?:null|none|nil|undefined|true|false|n\/?a|unknown|tbd|yes|no|string|required|optional|redacted|\*+|<.*>|\$\{.*|\{\{.*|process\.env\..*|[a-z_.]+(?:\(\)?|\[))$/i;
 
 export const isPlaceholder = (value: string): boolean => IS_PLACEHOLDER.test(value);
 
@@ -45,7 +45,7 @@ function code(leastDigits: number, leastLength: number): ValueShape {
     accept: (value, { isWeak, isMarked, isField }) => {
       const length = value.replace(/[^A-Za-z\d]/g, '').length;
       if (isMarked && !isWeak && isField && length >= 3) return /\d/.test(value);
-      if (length < (isMarked ? leastLength : Math.max(leastLength, 5))) return false;
+      if (length < (isMarked || !isWeak ? leastLength : Math.max(leastLength, 5))) return false;
       if (isWeak && (isAmount(value) || IS_DATE.test(value))) return false;
       // `COVID-19` and `24-hour` are words.
       if (!isField && /^[A-Za-z]{4,}-?\d{1,2}$|^[\d-]+-[a-z]{3,}/.test(value)) return false;
@@ -76,8 +76,10 @@ export const VALUE_SHAPES = {
     mayBeDistant: true,
   },
   phone: {
-    pattern: regex('iy')`\+?(?:\(\+?\d{1,5}\)|\d)(?:(?:[ ./-]| [/-] )?(?:\(\d{1,5}\)|\d)){3,15}${EXTENSION}(?!\d)`,
-    accept: (value, { isWeak, isField }) => countDigits(value) >= (isField && !isWeak ? 4 : 7) && !IS_DATE.test(value),
+    pattern: regex('iy')`(?:(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}(?![.-]\d)|
+      \+?(?:\(\+?\d{1,5}\)|\d)(?:(?:[ ./-]| [/-] )?(?:\(\d{1,5}\)|\d)){3,15})${EXTENSION}(?!\d)`,
+    accept: (value, { isWeak, isField }) =>
+      countDigits(value) >= (isWeak ? 7 : isField ? 4 : 5) && !IS_DATE.test(value),
     mayBeDistant: true,
   },
   postcode: {
@@ -86,7 +88,7 @@ export const VALUE_SHAPES = {
   username: {
     pattern: /[\p{L}\d_@][\p{L}\d_.\\@#-]{0,62}[\p{L}\d_]/uy,
     accept: (value, { isWeak, isField, isMarked }) =>
-      (isField && !isWeak) || ((isMarked || !isWeak) && looksMade(value)),
+      (isField && !isWeak) || (isMarked || !isWeak ? looksMade(value) : /^[a-z]{3,}(?:\d+|_[a-z]+)$/.test(value)),
   },
   password: {
     pattern: CREDENTIAL,

@@ -1,7 +1,9 @@
+import type { Span } from '../overlaps';
+
 /** Text as the rules and the model read it, with the way back to the offsets of its source. */
 export interface Normalized {
   text: string;
-  toSource: (start: number, end: number) => [start: number, end: number];
+  toSource: (span: Span) => Span;
 }
 
 /** Anything but plain ASCII, and line breaks that are written out as in a logged JSON string. */
@@ -23,6 +25,10 @@ const MAX_REMEMBERED = 20_000;
 
 /** Undoes what hides a value from a pattern: invisible characters, other dashes, spaces, quotes and digits. */
 export function normalize(source: string): Normalized {
+  return source.search(UNUSUAL) < 0 ? { text: source, toSource: (span) => span } : rewrite(source);
+}
+
+function rewrite(source: string): Normalized {
   // Each change of length, as the offsets at which it ends in the text and in the source, and its length in each.
   const edits: { end: number; sourceEnd: number; length: number; sourceLength: number }[] = [];
   let growth = 0;
@@ -50,10 +56,10 @@ export function normalize(source: string): Normalized {
     if (isPairAt(source, start - 1)) start--;
     return [start, start + (isPairAt(source, start) ? 2 : 1)];
   };
-  return { text, toSource: (start, end) => [origin(start)[0], origin(end - 1)[1]] };
+  return { text, toSource: ({ start, end }) => ({ start: origin(start)[0], end: origin(end - 1)[1] }) };
 }
 
-export const isPairAt = (text: string, offset: number): boolean => (text.codePointAt(offset) ?? 0) > 0xffff;
+const isPairAt = (text: string, offset: number): boolean => (text.codePointAt(offset) ?? 0) > 0xffff;
 
 function plainForm(unusual: string): string {
   let plain = plainForms.get(unusual);

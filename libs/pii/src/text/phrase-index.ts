@@ -10,6 +10,7 @@ enum Kind {
   Unseen,
   Word,
   Capital,
+  Digit,
   /** Separates words: `Mary Ann`, `Mary-Ann`. */
   Gap,
   /** May stand inside a word or between two: `D.O.B`. */
@@ -36,10 +37,13 @@ function classify(code: number): Kind {
   if (/\.|[\u0300-\u036f]/.test(character)) return (kinds[code] = Kind.Dot);
   if (/[\s_'/(),-]/.test(character)) return (kinds[code] = Kind.Gap);
   if (!IS_WORD.test(character)) return (kinds[code] = Kind.Other);
+  if (/\d/.test(character)) return (kinds[code] = Kind.Digit);
   return (kinds[code] = lower === character ? Kind.Word : Kind.Capital);
 }
 
-const isWord = (kind: Kind) => kind === Kind.Word || kind === Kind.Capital;
+for (let code = 0; code < 0x80; code++) classify(code);
+
+const isWord = (kind: Kind) => kind === Kind.Word || kind === Kind.Capital || kind === Kind.Digit;
 const isSkipped = (kind: Kind) => kind === Kind.Gap || kind === Kind.Dot;
 const extend = (hash: number, code: number) => (Math.imul(hash, 0x01000193) + folded[code]! + 1) & 0x3fffffff;
 
@@ -68,16 +72,17 @@ export class PhraseIndex<Value> {
   private readonly prefixes = new Map<number, boolean>();
   private readonly phrases = new Map<string, { gaps: number; value: Value }>();
 
-  /** @param splitsCamelCase Whether `phone` is a word of `homePhone`. */
-  constructor(private readonly splitsCamelCase = false) {}
+  /** @param splitsIdentifiers Whether `phone` is a word of `homePhone` and `phone2`. */
+  constructor(private readonly splitsIdentifiers = false) {}
 
-  /** The first value given for a phrase stays, unless `replaces` says otherwise. */
-  add(phrase: string, value: Value, replaces?: (old: Value) => boolean): void {
+  /** The first value given for a phrase stays. */
+  add(phrase: string, value: Value): void {
     const { skeleton, gaps } = skeletonOf(phrase);
-    const old = this.phrases.get(skeleton);
-    if (!skeleton || (old && !replaces?.(old.value))) return;
+    if (!skeleton) return;
+    const entry = this.phrases.get(skeleton) ?? { gaps, value };
     // A long number is the same number however it is grouped. `Isa` is not `is a`.
-    this.phrases.set(skeleton, { gaps: skeleton.length >= 7 && /\d/.test(skeleton) ? Infinity : gaps, value });
+    entry.gaps = skeleton.length >= 7 && /\d/.test(skeleton) ? Infinity : Math.max(gaps, entry.gaps);
+    this.phrases.set(skeleton, entry);
     let hash = 0;
     for (let at = 0; at < phrase.length; at++) {
       if (isSkipped(kindAt(phrase, at))) continue;
@@ -125,8 +130,8 @@ export class PhraseIndex<Value> {
   private isBoundary(text: string, offset: number): boolean {
     const before = kindAt(text, offset - 1);
     const after = kindAt(text, offset);
-    return (
-      !isWord(before) || !isWord(after) || (this.splitsCamelCase && before === Kind.Word && after === Kind.Capital)
-    );
+    if (!isWord(before) || !isWord(after)) return true;
+    const startsPart = after === Kind.Digit ? before !== Kind.Digit : after === Kind.Capital && before === Kind.Word;
+    return this.splitsIdentifiers && startsPart;
   }
 }

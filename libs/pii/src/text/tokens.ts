@@ -3,7 +3,8 @@ export const SPACELESS = String.raw`\u0e00-\u0eff\u2e80-\u9fff`;
 /** A letter, mark or digit that joins its neighbours into a word, for patterns with the `u` flag. */
 export const WORD_CHARACTER = String.raw`(?:(?![${SPACELESS}])[\p{L}\p{M}\p{N}])`;
 
-const TOKEN = new RegExp(String.raw`(?:[a-zA-Z\d]|(?![\0-\x7f])${WORD_CHARACTER}){1,200}|\S`, 'gu');
+/** A ruled line, such as `------`, says no more than one of its characters. */
+const TOKEN = new RegExp(String.raw`(?:[a-zA-Z\d]|(?![\0-\x7f])${WORD_CHARACTER}){1,200}|(\S)\1{3,200}|\S`, 'gu');
 
 export interface Token {
   text: string;
@@ -11,12 +12,14 @@ export interface Token {
   end: number;
 }
 
-/** Splits text into words and single other characters, as training/documents.py does. */
-export function tokenize(text: string): Token[] {
+/** Splits text into words and single other characters, as training/documents.py does, up to `limit` of them. */
+export function tokenize(text: string, from: number, limit: number): Token[] {
   const tokens: Token[] = [];
-  TOKEN.lastIndex = 0;
-  for (let match; (match = TOKEN.exec(text));) {
-    tokens.push({ text: match[0], start: match.index, end: TOKEN.lastIndex });
+  TOKEN.lastIndex = from;
+  while (tokens.length < limit) {
+    const match = TOKEN.exec(text);
+    if (!match) break;
+    tokens.push({ text: match[1] ?? match[0], start: match.index, end: TOKEN.lastIndex });
   }
   return tokens;
 }
@@ -29,3 +32,12 @@ export const countDigits = (text: string): number => text.replace(/\D+/g, '').le
 
 /** A set of the words of a space-separated list. */
 export const wordSet = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
+
+/** The words of `homePhone`, `home_phone` or `HOMEPhone2`, without digits. */
+export const splitIdentifier = (text: string): string[] =>
+  text.match(/\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+(?!\p{Ll})/gu) ?? [];
+
+export const TITLE = /^(?:mr|mrs|ms|miss|dr|prof)\b\.? /i;
+
+/** The lower-case words of names. */
+export const PARTICLES = wordSet('van von der den de del della di da dos du la le bin ibn al el y of and');

@@ -1,0 +1,49 @@
+import { isOrdinaryWord, tagNames } from './model/tagger';
+import type { Finding } from './scanner-types';
+import { PARTICLES, SPACELESS, splitIdentifier, TITLE } from './text/tokens';
+
+const LIKELY = 0.5;
+const SURE = 0.95;
+const IN_SPACELESS_SCRIPT = new RegExp(`^[${SPACELESS}]`);
+/** What follows `Will`, `May` or `Chase` when they open a question or an order. */
+const OBJECT = /^ (?:you|I|we|they|it|the|this|that|me|us|them|your|my|all)\b/;
+
+/** The model's findings, less those that are everyday words doing an everyday job. */
+export function findNames(text: string, threshold: number): Finding[] {
+  return tagNames(text, threshold)
+    .map((finding) => narrowed(text, finding))
+    .filter(({ start, end, score }) => start < end && score >= scoreNeeded(text, start, end));
+}
+
+/** Leaves out a title, a verb as in `grant Ana`, and the first word of a sentence on the next line. */
+function narrowed(text: string, { type, start, end, score }: Finding): Finding {
+  const title = type === 'PERSON' ? TITLE.exec(text.slice(start, end + 1)) : null;
+  const verb = /^(\p{Ll}+) (?=\p{Lu}\p{Ll}+ \p{Lu})/u.exec(text.slice(start, end));
+  const skipped = title ?? (verb && isOrdinaryWord(verb[1]!) && !PARTICLES.has(verb[1]!) ? verb : null);
+  const nextLine = /\n *(\p{Lu}\p{Ll}+) \p{Ll}$/u.exec(text.slice(Math.max(start, end - 30), end + 2));
+  const cut = nextLine && isOrdinaryWord(nextLine[1]!) ? nextLine[0].length - 2 : 0;
+  return { type, start: start + (skipped?.[0].length ?? 0), end: end - cut, score };
+}
+
+export function opensQuestionOrOrder(text: string, start: number, end: number): boolean {
+  return OBJECT.test(text.slice(end, end + 6)) && /(?:^|[.!?\n"]) ?$/.test(text.slice(Math.max(0, start - 3), start));
+}
+
+function scoreNeeded(text: string, start: number, end: number): number {
+  const value = text.slice(start, end);
+  const isLower = /^\p{Ll}/u.test(value);
+  // A key, a heading or a cell has no sentence around it for the model to go by.
+  const isAlone = value.length === text.length;
+  if (IN_SPACELESS_SCRIPT.test(value)) return SURE;
+  if (!splitIdentifier(value).every(isOrdinaryWord)) return isAlone && isLower ? LIKELY : 0;
+  if (/\s/.test(value)) return isLower && /\d/.test(value) ? SURE : isAlone ? LIKELY : 0;
+  if (isAlone || /^["']? ?[=:#]/.test(text.slice(end, end + 3))) return isLower ? Infinity : isAlone ? SURE : LIKELY;
+  const isCode = /^\p{Ll}+[\p{Lu}\d_]/u.test(value) || text[start - 1] === '_' || text[end] === '_';
+  return isCode || (isLower && value.length < 3) || opensQuestionOrOrder(text, start, end) ? SURE : 0;
+}
+
+/** Whether a handle spells a person's name, as `@JuliaRoberts` and `@tom_okafor` do and `@dailynews` does not. */
+export function spellsName(handle: string): boolean {
+  const words = splitIdentifier(handle).join(' ');
+  return tagNames(words, LIKELY).some(({ type }) => type === 'PERSON');
+}
