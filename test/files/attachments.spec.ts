@@ -207,6 +207,16 @@ describe('results', () => {
     expect((await client.send(`/restore ${token}`, { contextId })).artifacts[0].parts[0].text).toBe('ana@example.com');
   });
 
+  it('can be restored when a file has more tokens than a task keeps inline', async () => {
+    const rows = times(12_000, (n) => `ana${n}@example.com`);
+    const { id, artifacts } = await client.send(inlineFile('many.csv', `email\n${rows.join('\n')}`), WAIT);
+    const lines = String(await download(artifacts[0])).split('\n');
+    const restored = await client.send(`/restore ${lines[1]} ${lines.at(-1)}`, { referenceTaskIds: [id] });
+    expect(restored.artifacts[0].parts[0].text).toBe(`${rows[0]} ${rows.at(-1)}`);
+    const [{ size }] = await installation.sql('SELECT length(sealed) AS size FROM task_views WHERE task_id = $1', [id]);
+    expect(size).toBeLessThan(5000);
+  });
+
   it('download only by an unchanged link, as attachments, and on the record', async () => {
     const task = await client.send(inlineFile('a.txt', 'fine'), WAIT);
     const link = new URL(task.artifacts[0].parts[0].file.uri);

@@ -1,8 +1,9 @@
+import { Blobs } from '@blotter/blobs';
 import { Engine } from '@blotter/engine';
 import { hasCode } from '@blotter/errors';
 import { EventStore, Heads, type ListPosition, type StoredTask } from '@blotter/event-store';
 import { restoreContent, type Content } from '@blotter/pii';
-import { contentOf, partOf } from '@blotter/redaction';
+import { contentOf, partOf, readTokens } from '@blotter/redaction';
 import { BUILT_IN, type Skill, type SkillContext } from '@blotter/skills';
 import { Injectable } from '@nestjs/common';
 
@@ -17,6 +18,7 @@ export class RestoreSkill {
     private readonly store: EventStore,
     private readonly heads: Heads,
     private readonly engine: Engine,
+    private readonly blobs: Blobs,
   ) {}
 
   private async run(task: SkillContext): Promise<void> {
@@ -36,12 +38,21 @@ export class RestoreSkill {
       if (wanted.size === 0) break;
       for (const stored of await Promise.all(ids.map((id) => this.store.load(id)))) {
         if (stored?.task.origin.organizationId !== task.origin.organizationId) continue;
-        const found = Object.entries(stored.task.content?.tokens ?? {}).filter(([token]) => wanted.has(token));
+        const found = await this.tokensOf(stored, wanted);
         if (found.length === 0 || !(await this.record(task, stored, found.length))) continue;
         for (const [token, value] of found) if (wanted.delete(token)) values.set(token, value);
       }
     }
     return values;
+  }
+
+  private async tokensOf({ task, key }: StoredTask, wanted: Set<string>): Promise<[string, string][]> {
+    const found = Object.entries(task.content?.tokens ?? {}).filter(([token]) => wanted.has(token));
+    for (const { blobId } of task.content?.tokenFiles ?? []) {
+      const file = await this.blobs.stream({ task, key: key! }, blobId!);
+      for (const entry of Object.entries(await readTokens(file, (token) => wanted.has(token)))) found.push(entry);
+    }
+    return found;
   }
 
   /** Notes the restore in the history of the task whose values it reveals. False if that was purged just now. */

@@ -22,8 +22,10 @@ export function scanningSkills(redactors: Redactors, placement: Placement): Skil
 
   const detect = async (task: SkillContext, policy: Policy) => (await find(task, policy)).map(findingsArtifact);
 
-  const redact = async (task: SkillContext, policy: Policy) =>
-    (await redactors.use(placement, task, policy, (redactor) => redactParts(task, redactor))).map(redactionArtifact);
+  async function redact(task: SkillContext, policy: Policy) {
+    const results = await redactors.use(placement, task, policy, (redactor) => redactParts(task, redactor));
+    return Promise.all(results.map((result) => redactionArtifact(task, result)));
+  }
 
   const running = (scan: typeof detect) => async (task: SkillContext) => {
     try {
@@ -66,9 +68,10 @@ function findingsArtifact({ entities }: Found): ArtifactDraft {
   };
 }
 
-function redactionArtifact(result: Redacted): ArtifactDraft {
+async function redactionArtifact(task: SkillContext, result: Redacted): Promise<ArtifactDraft> {
   const { part, tokens, report } = result;
-  return { name: part.name ?? 'redacted', parts: [part, data(report)], tokens, facts: { counts: countsOf([result]) } };
+  const kept = Buffer.isBuffer(tokens) ? { tokenFile: await task.saveFile({ bytes: tokens }) } : { tokens };
+  return { name: part.name ?? 'redacted', parts: [part, data(report)], facts: { counts: countsOf([result]) }, ...kept };
 }
 
 const data = (value: unknown): Part => ({ kind: 'data', data: value });

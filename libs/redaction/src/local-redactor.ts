@@ -8,6 +8,10 @@ import {
   type Scanner,
 } from '@blotter/pii';
 import type { FileInput, OnProgress, Redactor, RedactorSetup } from './redactor';
+import { packTokens } from './token-file';
+
+// A list of findings is part of its task, which is loaded whole at each read.
+const MAX_FINDINGS = 100_000;
 
 /** Does the work on the calling thread. */
 export class LocalRedactor implements Redactor {
@@ -30,8 +34,13 @@ export class LocalRedactor implements Redactor {
   }
 
   async detectFile({ password, ...file }: FileInput, onProgress?: OnProgress) {
-    const { detectDocument } = await import('@blotter/documents');
-    return detectDocument(file, { scanner: this.scanner, password, onProgress });
+    const { detectDocument, DocumentError } = await import('@blotter/documents');
+    const entities = await detectDocument(file, { scanner: this.scanner, password, onProgress });
+    if (entities.length <= MAX_FINDINGS) return entities;
+    throw new DocumentError(
+      'too-large',
+      `It has more than ${MAX_FINDINGS} findings, too many to list. Redact it, split it, or run \`blotter detect\`.`,
+    );
   }
 
   async redactFile({ password, ...file }: FileInput, onProgress?: OnProgress) {
@@ -40,8 +49,8 @@ export class LocalRedactor implements Redactor {
   }
 
   takeTokens() {
-    const fresh = [...this.replacer.tokens].slice(this.tokensTaken);
-    this.tokensTaken += fresh.length;
-    return Promise.resolve(Object.fromEntries(fresh));
+    const fresh = packTokens(this.replacer.tokens, this.tokensTaken);
+    this.tokensTaken = this.replacer.tokens.size;
+    return Promise.resolve(fresh);
   }
 }

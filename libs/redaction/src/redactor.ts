@@ -1,6 +1,7 @@
 import type { DocumentEntity, DocumentInput, RedactedDocument } from '@blotter/documents';
 import type { Content, Entity, RedactedEntity } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
+import type { Tokens } from './token-file';
 
 export interface RedactorSetup {
   policy: Policy;
@@ -22,8 +23,8 @@ export interface Redactor {
   redact(contents: Content[]): Promise<{ content: Content; entities: RedactedEntity[] }[]>;
   detectFile(file: FileInput, onProgress?: OnProgress): Promise<DocumentEntity[]>;
   redactFile(file: FileInput, onProgress?: OnProgress): Promise<RedactedDocument>;
-  /** The tokens given out since the last call, with their values. */
-  takeTokens(): Promise<Record<string, string>>;
+  /** The tokens given out since the last call, with their values. Many come as a token file. */
+  takeTokens(): Promise<Tokens | Buffer>;
 }
 
 /** Something about the input that no retry will cure. The message holds none of the input. */

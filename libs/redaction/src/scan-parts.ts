@@ -4,6 +4,7 @@ import type { Outcome, SkillContext } from '@blotter/skills';
 import type { FilePart, Part } from '@blotter/tasks';
 import { contentOf, countByType, inputOf, partOf } from './parts';
 import { FileFault, type FileInput, type OnProgress, type Redactor } from './redactor';
+import type { Tokens } from './token-file';
 
 const PROGRESS_EVERY_MS = 500;
 
@@ -13,7 +14,7 @@ export interface Found {
 
 export interface Redacted {
   part: Part;
-  tokens: Record<string, string>;
+  tokens?: Tokens | Buffer;
   report: { entities: RedactedEntity[] } | { counts: Record<string, number>; removed: string[] };
 }
 
@@ -48,7 +49,7 @@ export function redactParts(task: SkillContext, redactor: Redactor, parts = inpu
       const tokens = await redactor.takeTokens();
       return results.map(({ content, entities }, index) => ({
         part: partOf(content),
-        tokens: index === 0 ? tokens : {},
+        tokens: index === 0 ? tokens : undefined,
         report: { entities },
       }));
     },

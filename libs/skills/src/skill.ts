@@ -50,6 +50,8 @@ export interface ArtifactDraft extends Private {
   open?: boolean;
   /** Tokens in the parts with their values, for `/restore`. */
   tokens?: Record<string, string>;
+  /** The same, where they are too many to keep in the task. */
+  tokenFile?: FilePart;
   /** Kept in the log for auditors. Only built-in skills may write there. */
   facts?: { counts?: Record<string, number>; detector?: string; reviewed?: boolean };
 }

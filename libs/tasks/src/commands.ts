@@ -1,6 +1,6 @@
 import type { Policy } from '@blotter/policy';
-import type { Artifact, FilePart, Message, Webhook } from './content';
-import type { ArtifactFacts } from './events';
+import type { FilePart, Message, Webhook } from './content';
+import type { ArtifactContent, ArtifactFacts } from './events';
 import type { Lane, Origin, PausedState, Route } from './task';
 
 /** What is to be done with a message, as the choice of skill worked it out. */
@@ -21,7 +21,7 @@ interface Send extends Plan {
 
 export type Output =
   | { kind: 'progress'; message: Message }
-  | { kind: 'artifact'; facts: ArtifactFacts; artifact: Artifact; tokens?: Record<string, string> }
+  | ({ kind: 'artifact'; facts: ArtifactFacts } & ArtifactContent)
   | { kind: 'memory'; memory: unknown };
 
 export interface Ending {

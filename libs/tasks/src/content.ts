@@ -94,6 +94,7 @@ export interface Content {
   artifacts: Artifact[];
   /** Each token in the artifacts, with its value. */
   tokens: Record<string, string>;
+  tokenFiles: FilePart[];
   /** What the skill asked to keep until it is done with the current message. */
   memory?: unknown;
   webhooks: (Webhook & { number: number; owner: string })[];

@@ -138,7 +138,7 @@ function outputEvent(output: Output): TaskEvent {
       return {
         type: 'artifact.added',
         data: output.facts,
-        content: { artifact: output.artifact, tokens: output.tokens },
+        content: { artifact: output.artifact, tokens: output.tokens, tokenFile: output.tokenFile },
       };
     case 'memory':
       return { type: 'memory.saved', data: {}, content: { memory: output.memory } };

@@ -44,6 +44,12 @@ export interface ArtifactFacts {
   detector?: string;
 }
 
+export interface ArtifactContent {
+  artifact: Artifact;
+  tokens?: Record<string, string>;
+  tokenFile?: FilePart;
+}
+
 export type StatusEvent = Event<`task.${Exclude<State, 'submitted'>}`, StatusFacts, { message: Message }>;
 
 export type TaskEvent =
@@ -53,7 +59,7 @@ export type TaskEvent =
   | Event<'message.consumed', { consumed: number }, { message: Message }>
   | Event<'attempt.claimed' | 'attempt.expired' | 'attempt.released', { lane: Lane }>
   | Event<'files.fetched', { message: number; refused: number }, { files: FilePart[] }>
-  | Event<'artifact.added', ArtifactFacts, { artifact: Artifact; tokens?: Record<string, string> }>
+  | Event<'artifact.added', ArtifactFacts, ArtifactContent>
   | Event<'memory.saved', object, { memory: unknown }>
   | Event<'webhook.added', object, Webhook>
   | Event<'webhook.removed', { number: number }>

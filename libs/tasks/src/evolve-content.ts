@@ -12,7 +12,7 @@ export function evolveContent(before: Task, event: RecordedEvent): Content | und
 function begin(event: RecordedEvent): Content | undefined {
   if (event.type !== 'task.submitted' || event.content?.contextId === undefined) return undefined;
   const { contextId, title } = event.content;
-  return { contextId, title, history: [], artifacts: [], tokens: {}, webhooks: [] };
+  return { contextId, title, history: [], artifacts: [], tokens: {}, tokenFiles: [], webhooks: [] };
 }
 
 function changes(before: Task, content: Content, event: RecordedEvent): Partial<Content> {
@@ -55,13 +55,17 @@ function changes(before: Task, content: Content, event: RecordedEvent): Partial<
       };
     }
     case 'artifact.added': {
-      const { artifact, tokens } = event.content!;
+      const { artifact, tokens, tokenFile } = event.content!;
       const artifacts = [...content.artifacts];
       const earlier = event.data.append ? artifacts[event.data.number - 1] : undefined;
       artifacts[event.data.number - 1] = earlier
         ? { ...earlier, parts: [...earlier.parts, ...artifact.parts] }
         : artifact;
-      return { artifacts, tokens: tokens ? { ...content.tokens, ...tokens } : content.tokens };
+      return {
+        artifacts,
+        tokens: tokens ? { ...content.tokens, ...tokens } : content.tokens,
+        tokenFiles: tokenFile ? [...content.tokenFiles, tokenFile] : content.tokenFiles,
+      };
     }
     case 'memory.saved':
       return { memory: event.content!.memory };

@@ -94,10 +94,10 @@ export const hoursAfter = (time: string, hours: number): string =>
 
 export const artifactId = (number: number): string => `artifact-${number}`;
 
-/** The file parts of a task's messages and artifacts. */
+/** Every file that a task refers to. */
 export function filesOf({ content }: Task): FilePart[] {
-  const holders = content ? [...content.history.map(({ message }) => message), ...content.artifacts] : [];
-  return holders
-    .flatMap(({ parts, raw }) => [...parts, ...(raw?.publicParts ?? [])])
-    .filter((part) => part.kind === 'file');
+  if (!content) return [];
+  const holders = [...content.history.map(({ message }) => message), ...content.artifacts];
+  const parts = holders.flatMap(({ parts, raw }) => [...parts, ...(raw?.publicParts ?? [])]);
+  return [...parts.filter((part) => part.kind === 'file'), ...content.tokenFiles];
 }

@@ -94,7 +94,7 @@ export class SkillCall implements SkillContext {
   remember = (memory: unknown): Promise<void> => this.emit({ kind: 'memory', memory });
 
   artifact = (draft: ArtifactDraft): Promise<OpenArtifact> => {
-    const { name, description, metadata, open, tokens } = draft;
+    const { name, description, metadata, open, tokens, tokenFile } = draft;
     const { reviewed, counts, detector } = (SkillCatalog.isBuiltIn(this.skill.id) && draft.facts) || {};
     const [parts, raw] = [partsOf(draft.parts), rawOf(draft, this.sender)];
     const number = ++this.artifactCount;
@@ -115,9 +115,11 @@ export class SkillCall implements SkillContext {
         artifact: { ...artifact, parts: partsOf(more) },
       });
     return handled(
-      this.emit({ kind: 'artifact', facts: { number, open, counts, detector }, artifact, tokens }).then(() => ({
-        append,
-      })),
+      this.emit({ kind: 'artifact', facts: { number, open, counts, detector }, artifact, tokens, tokenFile }).then(
+        () => ({
+          append,
+        }),
+      ),
     );
   };
 

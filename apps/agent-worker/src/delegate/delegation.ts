@@ -4,6 +4,7 @@ import {
   countsOf,
   detectParts,
   PasswordNeeded,
+  readTokens,
   redactParts,
   review,
   type Redactor,
@@ -90,10 +91,9 @@ export class Delegation {
     const results = await this.withRedactor(policy, usable, (redactor) => redactParts(task, redactor, usable));
     // A file was refused, which fails the task with its cause. The agent is not given half a request.
     if (task.hasRefusedFiles) return { state: 'completed' };
-    const tokens = Object.assign({}, this.memory.tokens, ...results.map((result) => result.tokens)) as Record<
-      string,
-      string
-    >;
+    const tokens = { ...this.memory.tokens };
+    for (const { tokens: more } of results)
+      Object.assign(tokens, Buffer.isBuffer(more) ? await readTokens([more], () => true) : more);
     await this.save({ tokens, counts: this.memory.counts ?? countsOf(results) });
 
     const reply = await this.downstream.send({
