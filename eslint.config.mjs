@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
-const source = { files: ['{apps,libs}/*/src/**/*.ts'], ignores: ['**/*.spec.ts'] };
+const source = { files: ['{apps,libs}/*/src/**/*.{ts,tsx}'], ignores: ['**/*.spec.ts'] };
 
 export default defineConfig(
   { ignores: ['dist', 'libs/db/src/generated'] },

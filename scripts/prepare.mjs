@@ -24,15 +24,21 @@ function isInstalled() {
   });
 }
 
-function sourceDigest() {
-  const sources = ['apps', 'libs']
+const filesIn = (...folders) =>
+  folders
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => `${folder}/${path}`))
-    .filter((path) => path.endsWith('.ts') && !/\.spec\.ts$|\/generated\//.test(path));
-  const digest = createHash('sha256');
-  for (const path of ['package-lock.json', 'tsconfig.json', 'prisma/schema.prisma', ...sources.sort()]) {
-    digest.update(path).update(readFileSync(path));
+    .filter((path) => /\.(m?ts|tsx|css|html|svg|json)$/.test(path) && !/\.spec\.ts$|\/(generated|assets)\//.test(path));
+
+function buildIfStale(name, sources, build) {
+  const hash = createHash('sha256');
+  for (const path of ['package-lock.json', 'tsconfig.json', ...sources.sort()]) {
+    hash.update(path).update(readFileSync(path));
   }
-  return digest.digest('hex');
+  const [stamp, digest] = [`dist/.${name}-digest`, hash.digest('hex')];
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  console.error(`Building the ${name}...`);
+  build();
+  writeFileSync(stamp, digest);
 }
 
 if (!isInstalled()) {
@@ -40,12 +46,16 @@ if (!isInstalled()) {
   run('npm', 'ci', '--global=false', '--dry-run=false', '--include=dev', '--ignore-scripts', '--loglevel=error');
 }
 
-const stamp = 'dist/.source-digest';
-const digest = sourceDigest();
-if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
-  console.error('Building...');
+const serverSources = filesIn('apps', 'libs').filter(
+  (path) => path.endsWith('.ts') && !path.startsWith('apps/console/'),
+);
+buildIfStale('server', ['prisma/schema.prisma', ...serverSources], () => {
   run('node_modules/.bin/prisma', 'generate', '--no-hints');
   run('node_modules/.bin/nest', 'build');
   chmodSync('dist/apps/cli/src/main.js', 0o755);
-  writeFileSync(stamp, digest);
-}
+});
+
+// It comes second, since Nest empties dist.
+buildIfStale('console', filesIn('apps/console', 'libs/policy', 'libs/tasks'), () => {
+  run('node_modules/.bin/vite', 'build', 'apps/console', '--logLevel=warn');
+});

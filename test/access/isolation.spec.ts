@@ -216,15 +216,16 @@ describe('every route of the OpenAPI description', () => {
 
   test('refuses no credential, a revoked one and a missing scope', async () => {
     const [noAdmin, noAudit] = [await lacking('admin'), await lacking('audit')];
+    const noReader = await newKey(owner.client, ['restore', 'admin']);
     const before = await heads();
     for (const route of routes) {
       for (const client of [sender.as(undefined), revoked])
         expect(await request(client, route)).toMatchObject({ status: 401 });
       // Discovery is for every credential, and the session's routes are for no key.
       if (route.security || `${route.method} ${route.path}` === 'GET /api/workspaces') continue;
-      expect(await request(route.path.startsWith('/api/audit') ? noAudit : noAdmin, route)).toMatchObject({
-        status: 403,
-      });
+      const lists = ['/api/tasks', '/api/statistics'].includes(route.path);
+      const client = lists ? noReader : route.path.startsWith('/api/audit') ? noAudit : noAdmin;
+      expect(await request(client, route)).toMatchObject({ status: 403 });
     }
     expect(await heads()).toEqual(before);
   });

@@ -5,12 +5,22 @@ import { A2aModule } from './a2a/a2a.module';
 import { AccessModule } from './access/access.module';
 import { AdminModule } from './admin/admin.module';
 import { ApiModule } from './api/api.module';
+import { ConsoleModule } from './console/console.module';
 import { ErrorFilter } from './http/error.filter';
 import { OAuthModule } from './oauth/oauth.module';
 import { TasksModule } from './tasks/tasks.module';
 
 @Module({
-  imports: [CqrsModule.forRoot(), AccessModule, TasksModule, A2aModule, ApiModule, AdminModule, OAuthModule],
+  imports: [
+    CqrsModule.forRoot(),
+    AccessModule,
+    TasksModule,
+    A2aModule,
+    ApiModule,
+    AdminModule,
+    OAuthModule,
+    ConsoleModule,
+  ],
   providers: [{ provide: APP_FILTER, useClass: ErrorFilter }],
 })
 export class GatewayModule {}

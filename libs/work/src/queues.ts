@@ -81,6 +81,15 @@ export class Queues extends Dispatcher {
     return { waiting: prioritized + waiting, active, ageSeconds: next ? (Date.now() - next.timestamp) / 1000 : 0 };
   }
 
+  /** The processes that take from a queue, or null where Redis does not list its clients, as some hosted ones do not. */
+  async countWorkers(name: QueueName): Promise<number | null> {
+    const clients = await this.queue(name)
+      .getWorkers()
+      .catch(() => null);
+    // BullMQ reports some refusals as a client with no address.
+    return clients?.every(({ addr }) => addr) ? clients.length : null;
+  }
+
   private async addAll(orders: WorkOrder[]): Promise<void[]> {
     const jobs = toJobs(orders);
     const names = new Set(jobs.map(({ queue }) => queue));

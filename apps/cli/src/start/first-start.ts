@@ -33,9 +33,13 @@ export function printWelcome(settings: Settings, first: FirstStart | undefined, 
     console.log(`  API key      ${first.apiKey}\n  Organization ${first.organizationId}`);
     console.log(`  Workspace    ${first.workspaceId}\n  Environment  ${first.environmentId}`);
     console.log(`  Admin user   ${ADMIN_EMAIL}\n  Password     ${first.password}\n`);
-    console.log(`The admin signs in on the OAuth consent page, or with a POST to ${settings.publicUrl}/api/session.\n`);
+    console.log(`Sign in to the console at ${settings.publicUrl}/console with that user and password.\n`);
   }
   if (!ready) return;
+  if (!first)
+    console.log(
+      `The console is at ${settings.publicUrl}/console (\`blotter user password ID\` makes a new password).\n`,
+    );
   console.log(first ? 'Try it:\n' : 'Try it, with your key in $BLOTTER_API_KEY (`blotter key create` makes one):\n');
   console.log(
     `curl -sS ${settings.publicUrl}/a2a -H ${first ? quote(`X-API-Key: ${first.apiKey}`) : '"X-API-Key: $BLOTTER_API_KEY"'} ${sampleCall(settings)}\n`,

@@ -1,0 +1,103 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { cache, request } from '../api/http';
+import { WORKSPACES } from '../api/queries';
+import type { Environment } from '../api/types';
+import { asOptions, Check, Field, Form, Select, textOf } from '../ui/form';
+import { Card, Facts } from '../ui/page';
+import { ErrorNote } from '../ui/states';
+import { PolicyEditor } from './policy-editor';
+
+function useSkillIds(): string[] {
+  const queryFn = () => request<{ skills: { id: string }[] }>('/.well-known/agent-card.json');
+  return useQuery({ queryKey: ['card'], queryFn }).data?.skills.map(({ id }) => id) ?? [];
+}
+
+/** The agent is replaced as a whole and its token is never shown, so it is sent only if it was changed. */
+function delegateOf(form: FormData, { delegate }: Environment) {
+  const [url, token] = [textOf(form, 'url'), textOf(form, 'token') || undefined];
+  if (url === (delegate?.url ?? '') && !token) return undefined;
+  return url || token ? { url, token } : null;
+}
+
+export function EnvironmentForm({ initial }: { initial: Environment }) {
+  const [stored, setStored] = useState(initial);
+  const [policy, setPolicy] = useState(initial.policy ?? {});
+  const [savedPolicy, setSavedPolicy] = useState<object>();
+  const skills = new Set([...(initial.defaultSkill ? [initial.defaultSkill] : []), ...useSkillIds()]);
+  const save = useMutation({
+    async mutationFn(form: FormData) {
+      const body = {
+        name: textOf(form, 'name'),
+        policy,
+        locked: form.has('locked'),
+        defaultSkill: textOf(form, 'defaultSkill') || null,
+        ttlHours: textOf(form, 'ttlHours') ? Number(textOf(form, 'ttlHours')) : null,
+        delegate: delegateOf(form, stored),
+      };
+      setStored(await request<Environment>(`/api/environments/${stored.id}`, { method: 'PATCH', body }));
+      setSavedPolicy(policy);
+      await cache.invalidateQueries({ queryKey: WORKSPACES });
+    },
+  });
+  return (
+    <Form className="stack" action={save} onChange={() => setSavedPolicy(undefined)}>
+      <Card title="Policy">
+        <PolicyEditor policy={policy} onChange={setPolicy} />
+        <Check
+          name="locked"
+          label="Locked"
+          hint="Refuses requests that bring a policy."
+          defaultChecked={initial.locked}
+        />
+      </Card>
+      <Card title="Settings">
+        <div className="fields">
+          <Field label="Name">
+            <input name="name" required maxLength={200} defaultValue={initial.name} />
+          </Field>
+          <Field label="Default skill">
+            <Select
+              name="defaultSkill"
+              defaultValue={initial.defaultSkill ?? ''}
+              options={[['', 'None: ask the caller'], ...asOptions([...skills])]}
+            />
+          </Field>
+          <Field label="Hours to keep finished tasks" hint="0 keeps them for good.">
+            <input
+              name="ttlHours"
+              type="number"
+              min={0}
+              step="any"
+              placeholder="The server's setting"
+              defaultValue={initial.ttlHours ?? ''}
+            />
+          </Field>
+        </div>
+        <div className="fields">
+          <Field label="Downstream agent" hint="The A2A agent that the delegate skill hands redacted requests to.">
+            <input name="url" type="url" placeholder="https://agent.example.com" defaultValue={initial.delegate?.url} />
+          </Field>
+          <Field
+            label="Its bearer token"
+            hint={
+              stored.delegate?.hasToken ? 'One is stored. Changing the address drops it.' : 'It is never shown again.'
+            }
+          >
+            <input name="token" type="password" autoComplete="new-password" />
+          </Field>
+        </div>
+        <Facts of={{ 'Workspace id': <code>{stored.workspaceId}</code>, 'Environment id': <code>{stored.id}</code> }} />
+      </Card>
+      <ErrorNote error={save.error} />
+      <div className="row">
+        <button className="primary" aria-busy={save.isPending}>
+          Save
+        </button>
+        <span className="soft" role="status">
+          {savedPolicy === policy && 'Saved. New tasks run under it.'}
+        </span>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+
+export function ErrorNote({ error, retry }: { error: Error | null; retry?: () => unknown }) {
+  if (!error) return null;
+  return (
+    <div className="note bad spread" role="alert">
+      <span>{error.message}</span>
+      {retry && (
+        <button type="button" onClick={() => void retry()}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+export const Empty = ({ title, children }: { title: string; children?: ReactNode }) => (
+  <div className="empty">
+    <strong>{title}</strong>
+    <p className="soft">{children}</p>
+  </div>
+);
+
+interface LoadedProps<T> {
+  query: { data: T | undefined; error: Error | null; refetch: () => unknown };
+  /** Says nothing of a refresh that failed. */
+  quiet?: boolean;
+  children: (data: T) => ReactNode;
+}
+
+/** What was loaded stays in view when a refresh fails, below the reason. */
+export function Loaded<T>({ query: { data, error, refetch }, quiet, children }: LoadedProps<T>) {
+  const waits = data === undefined;
+  return (
+    <>
+      {(waits || !quiet) && <ErrorNote error={error} retry={refetch} />}
+      {waits ? !error && <p className="loading soft">Loading…</p> : children(data)}
+    </>
+  );
+}

@@ -1,0 +1,138 @@
+import { api, newOrganization } from '../access/support';
+import { data, firstText, inlineFile, NO_WAIT, WAIT } from '../support/client';
+import { button, card, eventsOf, goTo, MARKUP, sees, useConsole } from './support';
+
+const [EMAIL, OTHER] = ['zelda.fitzgerald@example.com', 'help@example.org'];
+const REVIEWED = { metadata: { blotter: { policy: { review: true, action: 'label' } } } };
+
+const site = useConsole();
+
+const rowOf = (page, { id }) => page.getByRole('row', { name: id.slice(-8) });
+const readsOf = async (client, id) => (await eventsOf(client, id)).filter(({ type }) => type === 'content.read');
+
+test('the list is live and searchable, cancels and erases, and records no reads', async () => {
+  const { client: admin } = await newOrganization(site.admin);
+  const second = await api(admin, 'POST', '/api/workspaces', { name: 'Claims' });
+  const page = await site.signedIn('/tasks', { admin });
+  await sees(page, 'No tasks yet');
+  const done = await admin.send(`/redact ${EMAIL}`, {
+    metadata: { blotter: { title: EMAIL, workspaceId: second.id } },
+  });
+  const hanging = await admin.send('/hang', { ...NO_WAIT, contextId: 'case 7' });
+  await sees(rowOf(page, hanging), 'working');
+
+  const onlyShows = async (shown, hidden) => {
+    await rowOf(page, hidden).waitFor({ state: 'detached' });
+    await rowOf(page, shown).waitFor();
+  };
+  await page.getByLabel('Workspace').selectOption({ label: 'Claims' });
+  await onlyShows(done, hanging);
+  await page.getByLabel('Workspace').selectOption('');
+  await page.getByLabel('State').selectOption('working');
+  await onlyShows(hanging, done);
+  await page.getByLabel('Changed').selectOption('between');
+  await page.getByLabel('To', { exact: true }).fill('2020-01-01T00:00');
+  await button(page, 'Clear the filters').click();
+  await page.getByLabel('Task or context id').fill(done.id);
+  await onlyShows(done, hanging);
+  await page.getByLabel('Task or context id').fill('case 7');
+  await onlyShows(hanging, done);
+  expect(await readsOf(admin, done.id)).toEqual([]);
+
+  await button(page, 'Cancel').click();
+  await button(page, 'Cancel the task').click();
+  await sees(rowOf(page, hanging), 'canceled');
+  await button(page, 'Erase').click();
+  await button(page, 'Erase for good').click();
+  await sees(page, 'No task matches');
+  await expect(admin.get(hanging.id)).rejects.toThrow('-32001');
+});
+
+test('a reviewer drops one finding and adds another, and the trail names them', async () => {
+  const { client: admin } = await newOrganization(site.admin);
+  const { id } = await admin.send(`/redact mail ${EMAIL} or ${OTHER} about the merger`, REVIEWED);
+  await admin.send('This one waits for a skill, not for a review.');
+  const page = await site.signedIn('/review', { admin, scopes: ['a2a', 'restore'] });
+  await page.getByRole('navigation', { name: 'Tasks to review' }).getByRole('link').click();
+  await page.getByLabel(`Redact ${OTHER}`).uncheck();
+  expect(await card(page, 'What was sent').locator('mark').allTextContents()).toEqual([EMAIL, OTHER]);
+  await page.getByLabel('Also redact').fill('merger');
+  await button(page, 'Approve').click();
+  await sees(page, 'Nothing waits for review');
+
+  expect(firstText(await admin.settled(id, ['completed']))).toBe(`mail [EMAIL_ADDRESS] or ${OTHER} about the [CUSTOM]`);
+  const answer = (await eventsOf(admin, id)).find(({ type }) => type === 'message.received');
+  expect(answer.actor).toBe(page.user.id);
+  expect((await readsOf(admin, id)).filter(({ actor }) => actor === page.user.id)).toHaveLength(1);
+});
+
+test('a reviewer rejects, and a colleague without restore sees no value and cannot decide', async () => {
+  const { id } = await site.admin.send(`/redact mail ${EMAIL}`, REVIEWED);
+  const colleague = await site.signedIn(`/review?task=${id}`, { scopes: ['a2a'] });
+  await card(colleague, 'What was sent').waitFor();
+  expect(await colleague.content()).not.toContain(EMAIL);
+  expect(await colleague.locator('main button').count()).toBe(0);
+
+  const page = await site.signedIn(`/tasks/${id}`);
+  await sees(page, 'It waits for a holder of the restore scope');
+  await button(page, 'Reject the task').click();
+  await sees(page, 'The reviewer rejected the findings.');
+  expect((await site.admin.get(id)).status.state).toBe('rejected');
+});
+
+test('the slider replays a task event by event, with content only on request, and after an erasure', async () => {
+  const { id } = await site.admin.send(`mail ${EMAIL}`);
+  const page = await site.signedIn(`/tasks/${id}`);
+  await page.getByLabel('Which skill should work on this message?').selectOption('pii-redact');
+  await button(page, 'Answer').click();
+  await sees(card(page, 'Results'), /\[EMAIL_ADDRESS_\w+\]/);
+  await sees(page, 'Chain intact');
+
+  const [replay, slider] = [card(page, 'Replay'), page.getByRole('slider')];
+  const events = await eventsOf(site.admin, id);
+  await sees(replay, `of ${events.length}`);
+  const states = [];
+  for (const [index, { hash }] of events.entries()) {
+    await slider.press(index === 0 ? 'Home' : 'ArrowRight');
+    await sees(replay, hash);
+    states.push(await replay.locator('.badge').textContent());
+  }
+  expect([...new Set(states)]).toEqual(['submitted', 'input-required', 'working', 'completed']);
+  expect(await eventsOf(site.admin, id)).toHaveLength(events.length);
+
+  await slider.press('Home');
+  await page.getByLabel('Show the content as it stood').check();
+  await sees(replay, `mail ${EMAIL}`);
+  expect(await replay.textContent()).not.toContain('[EMAIL_ADDRESS_');
+  expect(await eventsOf(site.admin, id)).toHaveLength(events.length + 1);
+
+  await button(page, 'Erase').click();
+  await button(page, 'Erase for good').click();
+  await sees(page, "This task's content was erased");
+  await sees(card(page, 'Timeline'), 'task.purged');
+  expect(await page.content()).not.toContain(EMAIL);
+});
+
+test('a changed event shows as a broken chain', async () => {
+  const { id } = await site.admin.send('/echo a');
+  await site.installation.sql(`SET session_replication_role = replica;
+    UPDATE task_events SET body = replace(body, '"at":"20', '"at":"19') WHERE stream_id = '${id}' AND version = 2`);
+  const page = await site.signedIn(`/tasks/${id}`, { scopes: ['audit'] });
+  expect(await card(page, 'Timeline').textContent()).toContain('Chain broken');
+});
+
+test('markup in a title, a file name, a message and data shows as text', async () => {
+  const parts = [`/shout ${MARKUP}`, inlineFile(`${MARKUP}.txt`, 'quiet'), data({ entities: MARKUP })];
+  const { id } = await site.admin.send(parts, { ...WAIT, contextId: MARKUP, metadata: { blotter: { title: MARKUP } } });
+  const failed = await site.admin.send(`/end ${JSON.stringify({ state: 'failed', say: MARKUP })}`);
+  const page = await site.signedIn(`/tasks/${id}`);
+  await page.getByRole('heading', { name: MARKUP, level: 1 }).waitFor();
+  for (const text of [`/shout ${MARKUP}`, `${MARKUP}.txt`, `"entities": "${MARKUP}"`])
+    await sees(card(page, 'Messages'), text);
+  await sees(card(page, 'Results'), `${MARKUP}.txt`);
+  expect(await page.locator('main :is(img, b)').count()).toBe(0);
+
+  await goTo(page, 'Tasks');
+  await sees(rowOf(page, failed), MARKUP);
+  expect(await page.locator('main :is(img, b)').count()).toBe(0);
+});
