@@ -1,4 +1,4 @@
-// Blotter with default settings, as a peer of compare.mjs. Each text is a task of its own, and no text is seen before.
+// Blotter with default settings, as a peer of compare.mjs. Each text is a task of its own.
 import { readFileSync } from 'node:fs';
 
 const { detect, loadModel } = await import('../../dist/libs/pii/src/index.js');
@@ -6,8 +6,13 @@ loadModel();
 const loadSeconds = process.uptime();
 
 const sets = JSON.parse(readFileSync(0, 'utf8'));
-const before = process.cpuUsage();
-const found = sets.map((texts) => texts.map((text) => detect(text)));
-const { user, system } = process.cpuUsage(before);
+const cpuSeconds = [];
+let found;
+for (let pass = 0; pass < 2; pass++) {
+  const before = process.cpuUsage();
+  found = sets.map((texts) => texts.map((text) => detect(text)));
+  const { user, system } = process.cpuUsage(before);
+  cpuSeconds.push((user + system) / 1e6);
+}
 const megabytes = process.resourceUsage().maxRSS / 1024;
-console.log(JSON.stringify({ loadSeconds, cpuSeconds: (user + system) / 1e6, megabytes, found }));
+console.log(JSON.stringify({ loadSeconds, cpuSeconds, megabytes, found }));

@@ -1,4 +1,5 @@
 // Runs Blotter and Presidio on the same labelled text, one after the other, and prints their accuracy and cost.
+// The first pass of a new process also pays for compiling hot code. The second is what a running worker does.
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
@@ -37,11 +38,17 @@ for (const [name, { found, cpuSeconds, loadSeconds, megabytes }] of Object.entri
     mean: Object.fromEntries(Object.keys(scores[0]).map((key) => [key, mean(key)])),
   });
   cost[name] = {
-    wordsPerCpuSecond: Math.round(words / cpuSeconds),
+    'words a CPU-second, first pass': Math.round(words / cpuSeconds[0]),
+    'second pass': Math.round(words / cpuSeconds[1]),
     loadSeconds: round(loadSeconds, 2),
     peakMegabytes: Math.round(megabytes),
   };
 }
 console.log(`${words} words in ${texts.flat().length} texts`);
 console.table(cost);
-if (python) console.log(`Blotter is ${round(peers.Presidio.cpuSeconds / peers.Blotter.cpuSeconds)} times as fast.`);
+if (python) {
+  const [first, second] = peers.Presidio.cpuSeconds.map((seconds, pass) =>
+    round(seconds / peers.Blotter.cpuSeconds[pass]),
+  );
+  console.log(`Blotter is ${first} times as fast in the first pass, and ${second} times in the second.`);
+}

@@ -1,6 +1,6 @@
 """Presidio at its best, as a peer of compare.mjs: ORGANIZATION on, threshold 0, batched.
 
-Reads a JSON list of lists of texts, and writes the entities with the CPU time that they took.
+Reads a JSON list of lists of texts, and writes the entities with the CPU time of each of two passes.
 """
 
 import json
@@ -54,9 +54,11 @@ def entity(text, result):
 analyze(["Ana Ruiz lives in Lyon; write to ana@example.com."])
 load_seconds = time.perf_counter() - started
 sets = json.load(sys.stdin)
-before = time.process_time()
-results = [analyze(texts) for texts in sets]
-cpu_seconds = time.process_time() - before
+cpu_seconds = []
+for _ in range(2):
+    before = time.process_time()
+    results = [analyze(texts) for texts in sets]
+    cpu_seconds.append(time.process_time() - before)
 found = [[[entity(text, r) for r in each] for text, each in zip(*pair)] for pair in zip(sets, results)]
 megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 json.dump({"loadSeconds": load_seconds, "cpuSeconds": cpu_seconds, "megabytes": megabytes, "found": found}, sys.stdout)

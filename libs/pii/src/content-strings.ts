@@ -1,4 +1,4 @@
-import { labelOfHeading } from './rules/headings';
+import { labelOfHeading, MAX_HEADING } from './rules/headings';
 import type { Passage } from './scanner-types';
 
 /** A text part, or a data part as parsed JSON. */
@@ -46,7 +46,10 @@ export function mapStrings(content: Content, rewrite: Rewrite): Content {
         const newKey = text === key ? key : uniqueKey(text);
         const itemPath = `${path}/${newKey.replaceAll('~', '~0').replaceAll('/', '~1')}`;
         locate?.(itemPath);
-        return [newKey, mapValue(item, itemPath, [...names.slice(-1), nameOf(key, record)], depth + 1)];
+        return [
+          newKey,
+          mapValue(item, itemPath, [...names.slice(-1), nameOf(key, record).slice(-MAX_HEADING)], depth + 1),
+        ];
       }),
     );
   };
@@ -65,7 +68,7 @@ export function listStrings(content: Content): ContentString[] {
 /** The first of a list of rows, if it names their columns. */
 function headingsOf([first]: unknown[]): string[] | undefined {
   const isText = Array.isArray(first) && first.every((cell) => typeof cell === 'string');
-  return isText && first.some(labelOfHeading) ? first : undefined;
+  return isText && first.some(labelOfHeading) ? first.map((cell) => cell.slice(-MAX_HEADING)) : undefined;
 }
 
 function nameOf(key: string, record: Record<string, unknown>): string {

@@ -52,7 +52,9 @@ export class KnownValues {
     if (isWord && NEVER_ALONE.has(value.toLowerCase())) return;
     const isOrdinary = isWord && isOrdinaryWord(value);
     if (isOrdinary && value.length < 3) return;
-    const needsCapital = isWord && (value.length < 3 || (isOrdinary && NAME_TYPES.has(type)));
+    // Whoever writes `my name is bill` will not use a capital later.
+    const isSureInLowerCase = score >= 0.9 && value === value.toLowerCase();
+    const needsCapital = isWord && (value.length < 3 || (isOrdinary && NAME_TYPES.has(type) && !isSureInLowerCase));
     this.index.add(value, { type, score, needsCapital });
   }
 }

@@ -10,9 +10,12 @@ const OBJECT = /^ (?:you|I|we|they|it|the|this|that|me|us|them|your|my|all)\b/;
 
 /** The model's findings, less those that are everyday words doing an everyday job. */
 export function findNames(text: string, threshold: number): Finding[] {
-  return tagNames(text, threshold)
-    .map((finding) => narrowed(text, finding))
-    .filter(({ start, end, score }) => start < end && score >= scoreNeeded(text, start, end));
+  const names: Finding[] = [];
+  for (const finding of tagNames(text, threshold)) {
+    const name = narrowed(text, finding);
+    if (name.start < name.end && name.score >= scoreNeeded(text, name.start, name.end)) names.push(name);
+  }
+  return names;
 }
 
 /** Leaves out a title, a verb as in `grant Ana`, and the first word of a sentence on the next line. */

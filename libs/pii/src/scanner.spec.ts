@@ -10,6 +10,10 @@ describe('a value found once', () => {
     expect(createScanner().find([{ text: 'see 00482913' }])).toEqual([[]]);
   });
 
+  it('is found in lower case where its owner writes so', () => {
+    expectFinds('my name is «bill|PERSON». put «bill|PERSON» on the list');
+  });
+
   it('is not found across other words, or when it is a small number', () => {
     expectFinds('First name: «Isa|PERSON», age «45|AGE». It is a box of 45.');
   });
@@ -28,7 +32,7 @@ describe('a policy', () => {
 
   it('finds always terms as whole words, over never and keep', () => {
     expectFinds('«BLUE-falcon|CUSTOM», «C++|CUSTOM» and 这是«蓝鹰|CUSTOM»计划, but not blue falconry', {
-      policy: { always: ['blue falcon', 'c++', '蓝鹰'], never: ['c++'], action: 'keep', entities: { CUSTOM: 'token' } },
+      policy: { always: ['blue falcon', 'c++', '蓝鹰'], never: ['c++'], action: 'keep' },
     });
   });
 

@@ -5,7 +5,7 @@ import { findNames } from './names';
 import { settle, without, type Span } from './overlaps';
 import { findEarlierReplacements, PolicyMatchers } from './policy-matchers';
 import { findByRules } from './rules';
-import { headsThings } from './rules/headings';
+import { headsThings, MAX_HEADING } from './rules/headings';
 import { completeAddresses } from './rules/streets';
 import type { Finding, Passage, Scanner } from './scanner-types';
 import { normalize, type Normalized } from './text/normalize';
@@ -60,7 +60,8 @@ class TaskScanner implements Scanner {
   private findInMany(passages: readonly Passage[]): Finding[][] {
     const seen = new Map<string, Reading>();
     const readings = passages.map((passage) => {
-      const key = `${passage.context?.length ?? 0}:${passage.context ?? ''}${passage.text}`;
+      const heading = passage.context?.slice(-MAX_HEADING) ?? '';
+      const key = `${heading.length}:${heading}${passage.text}`;
       const reading = seen.get(key) ?? this.read(passage);
       seen.set(key, reading);
       return reading;

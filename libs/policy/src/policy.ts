@@ -22,7 +22,9 @@ export interface Policy {
 }
 
 export function actionFor(policy: Policy, type: string): Action {
-  return policy.entities?.[type] ?? policy.action ?? 'token';
+  // To keep everything else is no reason to keep the `always` terms.
+  const general = type === 'CUSTOM' && policy.action === 'keep' ? undefined : policy.action;
+  return policy.entities?.[type] ?? general ?? 'token';
 }
 
 /** A key of `override` replaces that of `base`, except that `entities` merges type by type. */

@@ -1,13 +1,13 @@
 // What the tagger sees of a token. training/features.py must give the same numbers.
 
 export const TRIGRAM_ROWS = 1 << 14;
-const MAX_TRIGRAMS = 16;
+export const MAX_TRIGRAMS = 16;
 const MAX_LENGTH = 10;
 const CASES = 8;
 const GAPS = 4;
 export const SHAPE_ROWS = CASES * MAX_LENGTH * GAPS;
 
-const FNV_START = 0x811c9dc5;
+const FNV_START = 0x811c9dc5 | 0;
 const fnv = (hash: number, point: number) => Math.imul(hash ^ point, 0x01000193);
 
 /** The code points of a word in lower case, without accents, and with every digit as 0. */
@@ -30,10 +30,11 @@ export function wordHash(key: number[]): number {
   return (hash ^ (hash >>> 15)) >>> 1;
 }
 
-export function trigramRows(key: number[]): number[] {
-  return key
-    .slice(0, MAX_TRIGRAMS)
-    .map((point, at) => (fnv(fnv(fnv(FNV_START, key[at - 1] ?? 1), point), key[at + 1] ?? 2) >>> 8) % TRIGRAM_ROWS);
+/** For the letter at `at` with its neighbours, or the marks for a word's ends. */
+export function trigramRow(key: number[], at: number): number {
+  const before = at > 0 ? key[at - 1]! : 1;
+  const after = at + 1 < key.length ? key[at + 1]! : 2;
+  return (fnv(fnv(fnv(FNV_START, before), key[at]!), after) >>> 8) % TRIGRAM_ROWS;
 }
 
 /** @param space What stands between this token and the one before it. */

@@ -1,5 +1,5 @@
-import { keyOf, shapeRow, trigramRows, wordHash } from './features';
-import { loadNetwork } from './network';
+import { keyOf, shapeRow, trigramRow, wordHash } from './features';
+import { loadNetwork, TAGS } from './network';
 import { isOrdinaryWord, tagNames } from './tagger';
 
 describe('features', () => {
@@ -15,7 +15,7 @@ describe('features', () => {
     ['🎉', 1185602950, [13896], 1],
   ])('of %s are those of training', (word, hash, trigrams, shape) => {
     const key = keyOf(word);
-    expect([wordHash(key), trigramRows(key).slice(0, 2), shapeRow(word, key.length, ' ')]).toEqual([
+    expect([wordHash(key), trigrams.map((_, at) => trigramRow(key, at)), shapeRow(word, key.length, ' ')]).toEqual([
       hash,
       trigrams,
       shape,
@@ -26,7 +26,9 @@ describe('features', () => {
 describe('network', () => {
   const logitsOf = (text: string) => {
     const rows: number[][] = [];
-    loadNetwork().run(text, (_, logits) => rows.push([...logits]));
+    loadNetwork().run(text, (tokens, logits) => {
+      tokens.forEach((_, index) => rows.push([...logits.subarray(index * TAGS, (index + 1) * TAGS)]));
+    });
     return rows;
   };
 

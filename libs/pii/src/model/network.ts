@@ -2,7 +2,7 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { tokenize, type Token } from '../text/tokens';
-import { keyOf, SHAPE_ROWS, shapeRow, TRIGRAM_ROWS, trigramRows, wordHash } from './features';
+import { keyOf, MAX_TRIGRAMS, SHAPE_ROWS, shapeRow, TRIGRAM_ROWS, trigramRow, wordHash } from './features';
 import { WordTable } from './word-table';
 
 /** Outside any name, then the beginning and the inside of each kind of name. */
@@ -70,21 +70,25 @@ export class Network {
     return this.common.isOrdinary(wordHash(keyOf(word)));
   }
 
-  /** Calls `visit` in order with each token's score for each tag. The array is used again for the next token. */
-  run(text: string, visit: (token: Token, logits: Float64Array) => void): void {
+  /** Calls `visit` with each window's tokens, in order, and `TAGS` scores for each. The scores' array is used again. */
+  run(text: string, visit: (tokens: Token[], logits: Float64Array) => void): void {
     // Windows overlap by the network's reach, so the result is that of one pass over everything.
     for (let from = 0, first = 0; ; first = REACH) {
       const tokens = tokenize(text, from, WINDOW);
       const isLast = tokens.length < WINDOW;
+      const last = isLast ? tokens.length : WINDOW - REACH;
       this.embed(text, tokens, from);
       this.mix(tokens.length);
-      for (let index = first; index < (isLast ? tokens.length : WINDOW - REACH); index++) {
-        const row = (HIDDEN + index * ROW_BYTES) / 2;
-        for (let tag = 0; tag < TAGS; tag++) logits[tag] = this.numbers[row + tag]! / STATE_STEPS;
-        visit(tokens[index]!, logits);
-      }
+      this.readLogits(first, last);
+      visit(tokens.slice(first, last), logits);
       if (isLast) return;
       from = tokens[WINDOW - 2 * REACH - 1]!.end;
+    }
+  }
+
+  private readLogits(first: number, last: number): void {
+    for (let row = first, to = 0; row < last; row++) {
+      for (let tag = 0; tag < TAGS; tag++) logits[to++] = this.numbers[HIDDEN / 2 + row * WIDTH + tag]! / STATE_STEPS;
     }
   }
 
@@ -103,7 +107,9 @@ export class Network {
 
   private addUncommon(row: number, key: number[], hash: number): void {
     this.addWord(row, this.rare, hash);
-    for (const trigram of trigramRows(key)) this.kernel.addRow(row, this.trigrams + trigram * WIDTH, WIDTH);
+    for (let at = 0; at < Math.min(key.length, MAX_TRIGRAMS); at++) {
+      this.kernel.addRow(row, this.trigrams + trigramRow(key, at) * WIDTH, WIDTH);
+    }
   }
 
   private addWord(row: number, table: WordTable, hash: number): boolean {
@@ -130,7 +136,7 @@ export class Network {
   }
 }
 
-const logits = new Float64Array(TAGS);
+const logits = new Float64Array(WINDOW * TAGS);
 const layerBytes = (taps: number) => WIDTH * (4 + taps * ROW_BYTES);
 
 /** Reads straight into the kernel's memory, so that the weights are held once. */

@@ -6,72 +6,97 @@ const KINDS = ['PERSON', 'ORGANIZATION', 'LOCATION', 'STREET_ADDRESS'] as const;
 /** The types that are made of words, which the model finds. */
 export const NAME_TYPES: ReadonlySet<string> = new Set(KINDS);
 
-/** For each tag. A missed person costs more than a missed place, so the odds of one count double. */
-const WEIGHTS = [1, 2, 2, 1, 1, 1, 1, 1, 1];
+/** For each kind. A missed person costs more than a missed place, so the odds of one count double. */
+const WEIGHTS = [2, 1, 1, 1];
 
-/** A word that is likely enough to be part of a name, with its chance of each kind. */
+/** A token that is likely enough to be part of a name. */
 interface Tagged {
   token: Token;
+  /** The chance that it is. */
   score: number;
+  /** The share of that chance in which it begins one. */
+  beginning: number;
+  /** The chance of each kind. */
   kinds: number[];
 }
 
 /** Finds names, places and organizations: runs of tokens whose chance of being in one is at least `threshold`. */
 export function tagNames(text: string, threshold: number): Finding[] {
-  const findings: Finding[] = [];
-  let run: Tagged[] = [];
-  const endRun = () => {
-    const finding = findingOf(text, run);
-    if (finding) findings.push(finding);
-    run = [];
-  };
-
-  loadNetwork().run(text, (token, logits) => {
-    const chances = isPlainlyOutside(logits) ? undefined : softmax(logits);
-    const score = 1 - (chances?.[0] ?? 1);
-    // The model knows few Greek or Cyrillic words, and would take most for names.
-    const isInside = chances && score >= threshold && !/^[ά-ώа-џ]/.test(token.text);
-    if (run.length && (!isInside || startsAnother(text, run, token, chances))) endRun();
-    // Punctuation counts only between two words of a run.
-    if (isInside && hasLetterOrDigit(token.text)) {
-      run.push({ token, score, kinds: KINDS.map((_, kind) => chances[2 * kind + 1]! + chances[2 * kind + 2]!) });
+  const runs = new Runs(text);
+  loadNetwork().run(text, (tokens, logits) => {
+    for (let index = 0; index < tokens.length; index++) {
+      const tagged = isPlainlyOutside(logits, index * TAGS)
+        ? undefined
+        : withChances(tokens[index]!, logits, index * TAGS);
+      if (tagged && tagged.score >= threshold) runs.add(tagged);
+      else runs.end();
     }
   });
-  if (run.length) endRun();
-  return findings;
-}
-
-function findingOf(text: string, run: Tagged[]): Finding | undefined {
-  const score = run.reduce((best, word) => Math.max(best, word.score), 0);
-  // A sure name lends a little of its chance to the everyday words on either side.
-  const belongs = (word: Tagged) => word.score > score / 3 || !isOrdinaryWord(word.token.text);
-  const start = run.find(belongs)!.token.start;
-  const end = run.findLast(belongs)!.token.end;
-  if (end - start < 2 || !/\p{L}/u.test(text.slice(start, end))) return undefined;
-  const totals = KINDS.map((_, kind) => run.reduce((sum, word) => sum + word.kinds[kind]!, 0));
-  return { type: KINDS[likeliest(totals)]!, start, end, score };
+  runs.end();
+  return runs.findings;
 }
 
 export const isOrdinaryWord = (word: string): boolean => loadNetwork().isOrdinary(word);
 
-const likeliest = (kinds: number[]) => kinds.indexOf(Math.max(...kinds));
-
 /** True of most tokens, and far cheaper than their chances. It leaves less than 0.01 for all other tags together. */
-function isPlainlyOutside(logits: Float64Array): boolean {
-  for (let tag = 1; tag < TAGS; tag++) if (logits[tag]! > logits[0]! - 7) return false;
+function isPlainlyOutside(logits: Float64Array, offset: number): boolean {
+  for (let tag = 1; tag < TAGS; tag++) if (logits[offset + tag]! > logits[offset]! - 7) return false;
   return true;
 }
 
-function softmax(logits: Float64Array): number[] {
-  const odds = WEIGHTS.map((weight, tag) => weight * Math.exp(logits[tag]!));
-  const total = odds.reduce((sum, each) => sum + each);
-  return odds.map((each) => each / total);
+function withChances(token: Token, logits: Float64Array, offset: number): Tagged {
+  const kinds: number[] = [];
+  let inside = 0;
+  let beginning = 0;
+  for (let kind = 0; kind < KINDS.length; kind++) {
+    const begins = WEIGHTS[kind]! * Math.exp(logits[offset + 2 * kind + 1]! - logits[offset]!);
+    const odds = begins + WEIGHTS[kind]! * Math.exp(logits[offset + 2 * kind + 2]! - logits[offset]!);
+    kinds.push(odds);
+    inside += odds;
+    beginning += begins;
+  }
+  for (let kind = 0; kind < KINDS.length; kind++) kinds[kind]! /= 1 + inside;
+  return { token, score: inside / (1 + inside), beginning: beginning / inside, kinds };
 }
 
-function startsAnother(text: string, run: Tagged[], token: Token, chances: number[]): boolean {
-  const last = run[run.length - 1]!;
-  const beginning = KINDS.reduce((sum, _, kind) => sum + chances[2 * kind + 1]!, 0) / (1 - chances[0]!);
-  // A name is seldom cut by a line break or a column's gap. An address often is.
-  const isApart = /[\n\t]| {2}/.test(text.slice(Math.max(last.token.end, token.start - 4), token.start));
-  return beginning > (isApart && KINDS[likeliest(last.kinds)] !== 'STREET_ADDRESS' ? 0.2 : 0.6);
+/** Gathers neighbouring tokens into findings. */
+class Runs {
+  readonly findings: Finding[] = [];
+  private run: Tagged[] = [];
+
+  constructor(private readonly text: string) {}
+
+  add(tagged: Tagged): void {
+    // The model knows few Greek or Cyrillic words, and would take most for names.
+    if (/^[ά-ώа-џ]/.test(tagged.token.text)) return this.end();
+    if (this.run.length && this.startsAnother(tagged)) this.end();
+    // Punctuation counts only between two words of a run.
+    if (hasLetterOrDigit(tagged.token.text)) this.run.push(tagged);
+  }
+
+  end(): void {
+    if (this.run.length) this.addFinding(this.run.splice(0));
+  }
+
+  private startsAnother({ token, beginning }: Tagged): boolean {
+    const last = this.run[this.run.length - 1]!;
+    // A name is seldom cut by a line break or a column's gap. An address often is.
+    const isApart = /[\n\t]| {2}/.test(this.text.slice(Math.max(last.token.end, token.start - 4), token.start));
+    return beginning > (isApart && likeliestKind([last]) !== 'STREET_ADDRESS' ? 0.2 : 0.6);
+  }
+
+  private addFinding(run: Tagged[]): void {
+    const score = run.reduce((best, word) => Math.max(best, word.score), 0);
+    // A sure name lends a little of its chance to the everyday words on either side.
+    const belongs = (word: Tagged) => word.score > score / 3 || !isOrdinaryWord(word.token.text);
+    const start = run.find(belongs)!.token.start;
+    const end = run.findLast(belongs)!.token.end;
+    if (end - start < 2 || !/\p{L}/u.test(this.text.slice(start, end))) return;
+    this.findings.push({ type: likeliestKind(run), start, end, score });
+  }
+}
+
+function likeliestKind(run: Tagged[]): string {
+  const totals = KINDS.map((_, kind) => run.reduce((sum, word) => sum + word.kinds[kind]!, 0));
+  return KINDS[totals.indexOf(Math.max(...totals))]!;
 }

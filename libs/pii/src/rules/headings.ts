@@ -10,11 +10,13 @@ const QUALIFIERS =
   wordSet(`number no num nr id code value text line first last given family middle full home work mobile
   office primary secondary current previous old new optional required digits four hash list if any`);
 
+/** Only the end of a longer heading is read. */
+export const MAX_HEADING = 100;
 const PART_OF_NAME: Label = { type: 'PERSON', kind: 'name', isWeak: true };
 
 /** The label that a column heading or key ends with, as in `billingPhone`, `SSN (last 4)` or `Name of applicant`. */
 export function labelOfHeading(heading: string): Label | undefined {
-  const text = heading.slice(-100).replace(/(\p{Ll})(\p{Lu})|(\p{L})(\d)/gu, '$1$3 $2$4');
+  const text = heading.slice(-MAX_HEADING).replace(/(\p{Ll})(\p{Lu})|(\p{L})(\d)/gu, '$1$3 $2$4');
   const fitting = LABEL_INDEX.find(text).filter(({ start, end, value }) => {
     const rest = wordsOf(
       text

@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { parse } from 'tldts';
-import { SPACELESS, WORD_CHARACTER, wordSet } from '../text/tokens';
+import { SPACELESS, URL_TAIL, WORD_CHARACTER, wordSet } from '../text/tokens';
 import { anyOf, DIGIT, regex, type PatternRule } from './pattern-rule';
 import { USER_AND_PASSWORD } from './secrets';
 
@@ -10,7 +10,6 @@ const HOST_LABEL = String.raw`(?:${WORD_CHARACTER}|[_-]){1,63}`;
 const COMMON_SUFFIX = anyOf('com org net edu gov mil info biz');
 const SPELLED_DOT = String.raw`(?: ?[[({<] ?(?:dot|\.) ?[\])}>] ?| dot )`;
 const SPELLED_LOCAL = String.raw`(?<![\w.+-])[\w.+-]{1,64}(?:${SPELLED_DOT}[\w+-]{1,30}){0,3}`;
-const URL_TAIL = String.raw`[^\s<>"\x60|\u3000-\u303f]`;
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
 
 /** Real suffixes that far more often end a file's name, a property or a run-on sentence. */

@@ -6,17 +6,17 @@ export interface PhraseMatch<Value> {
   value: Value;
 }
 
-enum Kind {
-  Unseen,
-  Word,
-  Capital,
-  Digit,
-  /** Separates words: `Mary Ann`, `Mary-Ann`. */
-  Gap,
-  /** May stand inside a word or between two: `D.O.B`. */
-  Dot,
-  Other,
-}
+const UNSEEN = 0;
+const LETTER = 1;
+const CAPITAL = 2;
+const DIGIT = 3;
+const OTHER = 4;
+/** Separates words: `Mary Ann`, `Mary-Ann`. */
+const GAP = 5;
+/** May stand inside a word or between two: `D.O.B`. */
+const DOT = 6;
+/** Of a character: one of the above. */
+type Kind = number;
 
 const MAX_SKIPPED = 24;
 const IS_WORD = new RegExp(WORD_CHARACTER, 'u');
@@ -24,9 +24,9 @@ const kinds = new Uint8Array(0x10000);
 const folded = new Uint16Array(0x10000);
 
 function kindAt(text: string, offset: number): Kind {
-  if (offset < 0 || offset >= text.length) return Kind.Other;
+  if (offset >= text.length) return OTHER;
   const code = text.charCodeAt(offset);
-  return kinds[code] || classify(code);
+  return kinds[code] === UNSEEN ? classify(code) : kinds[code]!;
 }
 
 function classify(code: number): Kind {
@@ -34,18 +34,18 @@ function classify(code: number): Kind {
   const lower = character.toLowerCase();
   // Only Latin accents are dropped: a Korean syllable, say, also comes apart.
   folded[code] = (code < 0x250 || (code >= 0x1e00 && code < 0x1f00) ? lower.normalize('NFD') : lower).charCodeAt(0);
-  if (/\.|[\u0300-\u036f]/.test(character)) return (kinds[code] = Kind.Dot);
-  if (/[\s_'/(),-]/.test(character)) return (kinds[code] = Kind.Gap);
-  if (!IS_WORD.test(character)) return (kinds[code] = Kind.Other);
-  if (/\d/.test(character)) return (kinds[code] = Kind.Digit);
-  return (kinds[code] = lower === character ? Kind.Word : Kind.Capital);
+  if (/\.|[\u0300-\u036f]/.test(character)) return (kinds[code] = DOT);
+  if (/[\s_'/(),-]/.test(character)) return (kinds[code] = GAP);
+  if (!IS_WORD.test(character)) return (kinds[code] = OTHER);
+  if (/\d/.test(character)) return (kinds[code] = DIGIT);
+  return (kinds[code] = lower === character ? LETTER : CAPITAL);
 }
 
 for (let code = 0; code < 0x80; code++) classify(code);
 
-const isWord = (kind: Kind) => kind === Kind.Word || kind === Kind.Capital || kind === Kind.Digit;
-const isSkipped = (kind: Kind) => kind === Kind.Gap || kind === Kind.Dot;
-const extend = (hash: number, code: number) => (Math.imul(hash, 0x01000193) + folded[code]! + 1) & 0x3fffffff;
+const isWord = (kind: Kind) => kind <= DIGIT;
+const isSkipped = (kind: Kind) => kind >= GAP;
+const extend = (hash: number, code: number) => Math.imul(hash ^ (folded[code]! + 1), 0x01000193) & 0x3fffffff;
 
 /** A phrase without its case, accents and separators, and the number of gaps between its words. */
 function skeletonOf(phrase: string): { skeleton: string; gaps: number } {
@@ -54,7 +54,7 @@ function skeletonOf(phrase: string): { skeleton: string; gaps: number } {
   let inGap = false;
   for (let at = 0; at < phrase.length; at++) {
     const kind = kindAt(phrase, at);
-    if (kind === Kind.Gap) inGap = skeleton !== '';
+    if (kind === GAP) inGap = skeleton !== '';
     if (isSkipped(kind)) continue;
     if (inGap) gaps++;
     inGap = false;
@@ -96,12 +96,14 @@ export class PhraseIndex<Value> {
   find(text: string): PhraseMatch<Value>[] {
     const matches: PhraseMatch<Value>[] = [];
     if (!this.phrases.size) return matches;
-    for (let start = 0; start < text.length; start++) {
-      if (isSkipped(kindAt(text, start)) || !this.isBoundary(text, start)) continue;
-      const match = this.matchAt(text, start);
+    for (let start = 0, before = OTHER; start < text.length; start++) {
+      const kind = kindAt(text, start);
+      const match = !isSkipped(kind) && this.isBoundary(before, kind) ? this.matchAt(text, start) : undefined;
+      before = kind;
       if (!match) continue;
       matches.push(match);
       start = match.end - 1;
+      before = kindAt(text, start);
     }
     return matches;
   }
@@ -109,7 +111,8 @@ export class PhraseIndex<Value> {
   private matchAt(text: string, start: number): PhraseMatch<Value> | undefined {
     let ends: number[] | undefined;
     for (let at = start, hash = 0, skipped = 0; at < text.length && skipped <= MAX_SKIPPED; at++) {
-      if (isSkipped(kindAt(text, at))) {
+      const kind = kindAt(text, at);
+      if (isSkipped(kind)) {
         skipped++;
         continue;
       }
@@ -117,9 +120,14 @@ export class PhraseIndex<Value> {
       hash = extend(hash, text.charCodeAt(at));
       const isWhole = this.prefixes.get(hash);
       if (isWhole === undefined) break;
-      if (isWhole && this.isBoundary(text, at + 1)) (ends ??= []).push(at + 1);
+      if (isWhole && this.isBoundary(kind, kindAt(text, at + 1))) (ends ??= []).push(at + 1);
     }
-    for (const end of ends?.reverse() ?? []) {
+    return ends && this.longestOf(text, start, ends);
+  }
+
+  /** Hashes can collide, so the phrase itself is looked up. */
+  private longestOf(text: string, start: number, ends: number[]): PhraseMatch<Value> | undefined {
+    for (const end of ends.reverse()) {
       const { skeleton, gaps } = skeletonOf(text.slice(start, end));
       const phrase = this.phrases.get(skeleton);
       if (phrase && gaps <= phrase.gaps) return { start, end, value: phrase.value };
@@ -127,11 +135,9 @@ export class PhraseIndex<Value> {
     return undefined;
   }
 
-  private isBoundary(text: string, offset: number): boolean {
-    const before = kindAt(text, offset - 1);
-    const after = kindAt(text, offset);
+  private isBoundary(before: Kind, after: Kind): boolean {
     if (!isWord(before) || !isWord(after)) return true;
-    const startsPart = after === Kind.Digit ? before !== Kind.Digit : after === Kind.Capital && before === Kind.Word;
+    const startsPart = after === DIGIT ? before !== DIGIT : after === CAPITAL && before === LETTER;
     return this.splitsIdentifiers && startsPart;
   }
 }

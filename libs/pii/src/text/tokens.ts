@@ -3,8 +3,12 @@ export const SPACELESS = String.raw`\u0e00-\u0eff\u2e80-\u9fff`;
 /** A letter, mark or digit that joins its neighbours into a word, for patterns with the `u` flag. */
 export const WORD_CHARACTER = String.raw`(?:(?![${SPACELESS}])[\p{L}\p{M}\p{N}])`;
 
-/** A ruled line, such as `------`, says no more than one of its characters. */
-const TOKEN = new RegExp(String.raw`(?:[a-zA-Z\d]|(?![\0-\x7f])${WORD_CHARACTER}){1,200}|(\S)\1{3,200}|\S`, 'gu');
+/** A character of a link, after its scheme. */
+export const URL_TAIL = String.raw`[^\s<>"\x60|\u3000-\u303f]`;
+
+const WORD = String.raw`(?:[a-zA-Z\d]|(?![\0-\x7f])${WORD_CHARACTER}){1,200}`;
+/** To spare the model, a link stands as its scheme alone, and a ruled line such as `------` as one character. */
+const TOKEN = new RegExp(String.raw`(https?)://${URL_TAIL}{2,2000}|${WORD}|(\S)\2{3,200}|\S`, 'gu');
 
 export interface Token {
   text: string;
@@ -19,7 +23,7 @@ export function tokenize(text: string, from: number, limit: number): Token[] {
   while (tokens.length < limit) {
     const match = TOKEN.exec(text);
     if (!match) break;
-    tokens.push({ text: match[1] ?? match[0], start: match.index, end: TOKEN.lastIndex });
+    tokens.push({ text: match[1] ?? match[2] ?? match[0], start: match.index, end: TOKEN.lastIndex });
   }
   return tokens;
 }
