@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 interface Options<Item, Result> {
   /** Gives one result for each item, in their order. */
   flush(items: Item[]): Promise<Result[]>;
@@ -7,6 +9,8 @@ interface Options<Item, Result> {
   weightOf?(item: Item): number;
   /** Whether one item may have caused this error. If so, the halves of the batch are tried apart. */
   isItemFault?(error: unknown): boolean;
+  /** Under load, waits a few milliseconds for a burst of calls to end. For batches with a high cost of their own. */
+  lingers?: boolean;
 }
 
 interface Waiting<Item, Result> {
@@ -16,11 +20,13 @@ interface Waiting<Item, Result> {
 }
 
 const DEFAULT_WEIGHT = 1 / 500;
+const LINGER = { fromSize: 4, upToSize: 32, maxMs: 8 };
 
-/** Gathers the calls that arrive while a batch is under way into the next one. No call waits for a timer. */
+/** Gathers the calls that arrive while a batch is under way into the next one. */
 export class Batcher<Item, Result = void> {
   private waiting: Waiting<Item, Result>[] = [];
   private busy = false;
+  private recentSize = 0;
 
   constructor(private readonly options: Options<Item, Result>) {}
 
@@ -33,8 +39,24 @@ export class Batcher<Item, Result = void> {
   }
 
   private async drain(): Promise<void> {
-    while (this.waiting.length > 0) await this.flush(this.takeBatch());
+    while (this.waiting.length > 0) {
+      if (this.options.lingers && this.recentSize >= LINGER.fromSize) await this.linger();
+      const batch = this.takeBatch();
+      this.recentSize = (this.recentSize + batch.length) / 2;
+      await this.flush(batch);
+    }
     this.busy = false;
+  }
+
+  private async linger(): Promise<void> {
+    const deadline = performance.now() + LINGER.maxMs;
+    for (
+      let size = 0;
+      size < this.waiting.length && this.waiting.length < LINGER.upToSize && performance.now() < deadline;
+    ) {
+      size = this.waiting.length;
+      await sleep(1);
+    }
   }
 
   private takeBatch(): Waiting<Item, Result>[] {

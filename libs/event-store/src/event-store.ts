@@ -61,6 +61,7 @@ export class EventStore {
     weightOf: ({ events, view }) =>
       events.reduce((sum, { sealed }) => sum + (sealed?.length ?? 0), view?.length ?? 0) / MAX_BATCH_BYTES,
     isItemFault: (error) => !isOutage(error),
+    lingers: true,
   });
   private readonly loads = new Batcher<string, LoadedRow | undefined>({ flush: (ids) => this.loadRows(ids) });
   private readonly reads = new Batcher<[string, number], ReadRow>({ flush: (places) => this.readRows(places) });
@@ -71,11 +72,11 @@ export class EventStore {
     private readonly settings: Settings,
   ) {}
 
-  /** The task as it stands: its read model, with any newer events folded over it. */
-  async load(id: string): Promise<StoredTask | undefined> {
+  /** The task as it stands: its read model, with any newer events folded over it. Its key saves unwrapping it again. */
+  async load(id: string, knownKey?: Buffer): Promise<StoredTask | undefined> {
     const row = isId(id) ? await this.loads.add(id) : undefined;
     if (!row) return undefined;
-    const key = this.unwrap(id, row.wrapped_key);
+    const key = (row.wrapped_key && knownKey) ?? this.unwrap(id, row.wrapped_key);
     let task = key && row.view ? openView(id, key, row.view) : undefined;
     for (const event of row.tail ?? []) task = evolve(task, decodeEvent(event, key));
     return task && { task, hash: row.hash, key };

@@ -45,10 +45,10 @@ export class Operations implements Record<Operation, (call: Call) => Promise<Res
 
   async send({ caller, endpoint, dialect, params }: Call): Promise<Result> {
     const request = dialect.readSend(params, endpoint.metadataKey);
-    const { task } = await this.commands.execute(new SendMessage(caller, endpoint, request));
+    const sent = await this.commands.execute(new SendMessage(caller, endpoint, request));
     const wait = request.wait ?? (endpoint.waitsForText && request.message.parts.every(({ kind }) => kind !== 'file'));
     const outcome = await this.queries.execute(
-      new AwaitOutcome(caller, task, { wait, historyLength: request.historyLength ?? 0 }),
+      new AwaitOutcome(caller, sent, { wait, historyLength: request.historyLength ?? 0 }),
     );
     return { body: dialect.item(outcome, endpoint.metadataKey) };
   }
@@ -56,11 +56,11 @@ export class Operations implements Record<Operation, (call: Call) => Promise<Res
   async stream(call: Call): Promise<Result> {
     const { caller, endpoint, dialect, params, lastEventId } = call;
     const request = dialect.readSend(params, endpoint.metadataKey);
-    const { task } = await this.commands.execute(new SendMessage(caller, endpoint, request));
+    const sent = await this.commands.execute(new SendMessage(caller, endpoint, request));
     return onWire(
       call,
       await this.queries.execute(
-        new WatchTask(caller, task, { historyLength: request.historyLength ?? 0, lastEventId }),
+        new WatchTask(caller, sent, { historyLength: request.historyLength ?? 0, lastEventId }),
       ),
     );
   }

@@ -28,6 +28,10 @@ export class TaskAccess {
     return this.own(caller, await this.store.load(id));
   }
 
+  async reload(caller: Caller, { task, key }: OwnTask): Promise<OwnTask> {
+    return this.own(caller, await this.store.load(task.id, key));
+  }
+
   /** Another organization's task looks exactly like a missing one. */
   own(caller: Caller, stored: StoredTask | undefined): OwnTask {
     if (stored?.task.origin.organizationId !== caller.organizationId || !isLive(stored.task)) throw taskNotFound();

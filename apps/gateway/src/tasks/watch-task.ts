@@ -5,7 +5,7 @@ import type { Caller } from '@blotter/identity';
 import { SkillCatalog } from '@blotter/skills';
 import { isFinal, isRunning, type LiveTask, type ShownTask } from '@blotter/tasks';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { TaskAccess } from './task-access';
+import { TaskAccess, type OwnTask } from './task-access';
 import { Watcher } from './watcher';
 
 // A stream is either a bare message or a task. An operator's skill gets this long to show which.
@@ -15,7 +15,7 @@ const REPLY_GRACE_MS = 1000;
 export class AwaitOutcome extends Query<Item> {
   constructor(
     readonly caller: Caller,
-    readonly task: LiveTask,
+    readonly sent: OwnTask,
     readonly options: { wait: boolean; historyLength: number },
   ) {
     super();
@@ -29,7 +29,7 @@ export class WatchTask extends Query<ItemStream> {
   constructor(
     readonly caller: Caller,
     /** A task to subscribe to, or one as a send has just left it. */
-    readonly target: string | LiveTask,
+    readonly target: string | OwnTask,
     readonly options: { historyLength: number; lastEventId?: string; refusesFinal?: boolean },
   ) {
     super();
@@ -44,7 +44,7 @@ export class AwaitOutcomeHandler implements IQueryHandler<AwaitOutcome> {
     private readonly settings: Settings,
   ) {}
 
-  async execute({ caller, task: sent, options: { wait, historyLength } }: AwaitOutcome): Promise<Item> {
+  async execute({ caller, sent, options: { wait, historyLength } }: AwaitOutcome): Promise<Item> {
     const task = await this.watcher.until(
       caller,
       sent,
@@ -113,12 +113,13 @@ export class WatchTaskHandler implements IQueryHandler<WatchTask> {
     };
   }
 
-  private async replyOr(caller: Caller, sent: LiveTask): Promise<LiveTask> {
-    if (!sent.skill || SkillCatalog.isBuiltIn(sent.skill)) return sent;
+  private async replyOr(caller: Caller, sent: OwnTask): Promise<LiveTask> {
+    const { skill } = sent.task;
+    if (!skill || SkillCatalog.isBuiltIn(skill)) return sent.task;
     const spoke = (task: LiveTask) =>
       !isRunning(task.state) || task.artifactCount > 0 || task.content.statusMessage !== undefined;
     const task = await this.watcher.until(caller, sent, REPLY_GRACE_MS, spoke);
-    return task.replied ? task : sent;
+    return task.replied ? task : sent.task;
   }
 }
 

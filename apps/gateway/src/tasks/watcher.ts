@@ -4,7 +4,7 @@ import type { Caller } from '@blotter/identity';
 import { isRunning, showUpdate, tellsSubscribers, type LiveTask, type TaskRef, type Update } from '@blotter/tasks';
 import { Wakeups } from '@blotter/work';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { TaskAccess } from './task-access';
+import { TaskAccess, type OwnTask } from './task-access';
 
 // How often a waiting call checks its credential, and whether the gateway is stopping.
 const CHECK_MS = 2000;
@@ -30,14 +30,15 @@ export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** The task once it meets the condition, or as it stands when the time is up. */
-  async until(caller: Caller, task: LiveTask, waitMs: number, done: (task: LiveTask) => boolean): Promise<LiveTask> {
+  async until(caller: Caller, own: OwnTask, waitMs: number, done: (task: LiveTask) => boolean): Promise<LiveTask> {
     const deadline = Date.now() + waitMs;
-    while (!done(task) && Date.now() < deadline && !this.draining) {
-      const version = await this.wakeups.after(task.id, task.version, Math.min(CHECK_MS, deadline - Date.now()));
+    while (!done(own.task) && Date.now() < deadline && !this.draining) {
+      const { id, version } = own.task;
+      const latest = await this.wakeups.after(id, version, Math.min(CHECK_MS, deadline - Date.now()));
       await caller.confirm();
-      if (version > task.version) ({ task } = await this.access.load(caller, task.id));
+      if (latest > version) own = await this.access.reload(caller, own);
     }
-    return task;
+    return own.task;
   }
 
   /**
