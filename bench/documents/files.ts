@@ -63,6 +63,15 @@ function xlsx(size: number) {
   return office.makeXlsx({ Orders: sheet }, { links: { shared } });
 }
 
+async function scansDocx(pages: number, grain = 0) {
+  const links: office.Links = {};
+  for (let page = 1; page <= pages; page++) {
+    const content = await (await scan(grain)).png().toBuffer();
+    links[`picture${page}`] = { kind: 'image', target: `word/media/image${page}.png`, content };
+  }
+  return office.makeDocx(office.paragraph(office.run(escapeUTF8(paragraph()))), links);
+}
+
 const slideText = () => `<a:p><a:r><a:t>${escapeUTF8(paragraph())}</a:t></a:r></a:p>`;
 
 export const FILES = {
@@ -73,10 +82,10 @@ export const FILES = {
   'scan.jpg': async () => (await scan()).jpeg().toBuffer(),
   'scan.webp': async () => (await scan()).webp().toBuffer(),
   'scan.gif': async () => (await scan()).gif().toBuffer(),
+  'scan.docx': scansDocx,
   'prose.docx': (size) => office.makeDocx(joined(size, () => office.paragraph(office.run(escapeUTF8(paragraph()))))),
   'records.xlsx': xlsx,
-  'prose.pptx': (size) =>
-    office.makePptx([...upTo(size, () => `<p:sp><p:txBody>${joined(size / 5000, slideText)}</p:txBody></p:sp>`)]),
+  'prose.pptx': (size) => office.makePptx([...upTo(size, () => `<p:sp><p:txBody>${slideText()}</p:txBody></p:sp>`)]),
   'prose.txt': (size) => joined(size, paragraph, '\n\n'),
   'prose.md': (size) => joined(size, () => `## Notes\n\n**Summary:** ${paragraph()}`, '\n\n'),
   'records.csv': (size) =>

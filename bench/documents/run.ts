@@ -10,13 +10,13 @@ import { reset } from './prose';
 
 const MB = 1_000_000;
 const GRAIN = 24;
-/** The arguments that make each file 50 MB on disk, or a little more. */
+/** The arguments that make each file about 50 MB on disk. A text PDF reaches the limit on pages first. */
 const LARGE = {
-  'text.pdf': [9_000],
-  'scan.pdf': [10, GRAIN],
-  'scan.tiff': [8, GRAIN],
-  'prose.docx': [500 * MB],
-  'records.xlsx': [200 * MB],
+  'text.pdf': [10_000],
+  'scan.pdf': [7, GRAIN],
+  'scan.tiff': [6, GRAIN],
+  'scan.docx': [6, GRAIN],
+  'records.xlsx': [148 * MB],
   'prose.txt': [50 * MB],
   'records.csv': [50 * MB],
   'records.json': [50 * MB],

@@ -1,5 +1,5 @@
 import type { About, Place } from '../format.js';
-import { type EditableText, fixed, joined } from './editable-text.js';
+import { type EditableText, fixed, joined, unescaped } from './editable-text.js';
 
 export interface Cell {
   content: EditableText;
@@ -32,7 +32,7 @@ export class Table {
 
     cells.forEach((cell, index) => {
       const contexts = this.contextsOf(cell, cells[index - 1], cells.length);
-      this.inspect(cell.content, { place: cell.place, contexts });
+      this.inspect(ungrouped(cell.content), { place: cell.place, contexts });
       const next = cells[index + 1];
       if (!isHeader && next && this.mayShareName(cell, next)) {
         this.inspect(joined([cell.content, fixed(' '), next.content]), { place: cell.place });
@@ -67,6 +67,11 @@ export class Table {
       ![first, second].some(({ column }) => /name/i.test(this.headings.get(column) ?? ''))
     );
   }
+}
+
+/** A spreadsheet may have saved an SSN or a phone number as 287,439,420. */
+function ungrouped(content: EditableText): EditableText {
+  return /^\d{1,3}(?:,\d{3}){2,}$/.test(content.text) ? unescaped(content, /,/g, () => '') : content;
 }
 
 function isLabel(text: string): boolean {

@@ -16,6 +16,10 @@ describe('CSV', () => {
     expect(await redactText('a.csv', template.replace('#', '287439420'))).toBe(template.replace('#', '[US_SSN]'));
   });
 
+  it('takes all of a number that was saved with thousands separators', async () => {
+    expect(await redactText('a.csv', 'a,ssn\n1,"287,439,420"')).toBe('a,ssn\n1,"[US_SSN]"');
+  });
+
   it('joins a name over two columns', async () => {
     expect(await redactText('a.csv', 'a,b\nVictor,Prescott\n')).toBe('a,b\n[PERSON],\n');
   });

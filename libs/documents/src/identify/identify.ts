@@ -45,10 +45,9 @@ async function typeOfContent(bytes: Buffer, labels: Array<FileType | undefined>,
 }
 
 async function formatOfText(bytes: Buffer, labels: Array<FileType | undefined>): Promise<string> {
-  const { decodeText } = await import('../text/text-file.js');
+  const { decodeText, isBinary } = await import('../text/text-file.js');
   const head = decodeText(bytes.subarray(0, HEAD_BYTES)).text;
-  const controls = head.match(/[^\P{Cc}\s\x80-\x9f]/gu)?.length ?? 0;
-  if (head.includes('\0') || controls > 2 + head.length / 20) {
+  if (isBinary(head)) {
     const claimed = labels.find((label) => label && label.family !== 'text');
     if (claimed)
       throw new DocumentError('corrupt', `The file is corrupt or mislabelled: it is not ${describe(claimed)}.`);

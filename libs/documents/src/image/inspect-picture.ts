@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import { type Box, covering, grown, sizeOf, union } from '../core/geometry.js';
 import type { Job, Place } from '../format.js';
-import { type Box, grown, type Raster, union } from './raster.js';
+import { type Raster } from './raster.js';
 import { readWords, type Word } from './read-words.js';
 
 const MARGIN = 0.2;
@@ -70,12 +71,11 @@ export async function inspectPicture(
 
 /** One box for each line, so that the gaps do not give away the lengths of the words. */
 function lineBoxes(words: readonly Word[]): Box[] {
-  const lines: Array<{ box: Box; size: number }> = [];
-  for (const { box, separator } of words) {
-    const size = Math.min(box.bottom - box.top, box.right - box.left);
-    const line = separator.includes('\n') ? undefined : lines.at(-1);
-    if (line) Object.assign(line, { box: union(line.box, box), size: Math.max(line.size, size) });
-    else lines.push({ box, size });
+  const lines: Word[] = [];
+  for (const word of words) {
+    const line = word.separator.includes('\n') ? undefined : lines.at(-1);
+    if (line?.toPicture === word.toPicture) line.box = union(line.box, word.box);
+    else lines.push({ ...word });
   }
-  return lines.map(({ box, size }) => grown(box, 1 + size * MARGIN));
+  return lines.flatMap(({ box, toPicture }) => covering(grown(box, 2 + Math.min(...sizeOf(box)) * MARGIN), toPicture));
 }

@@ -1,9 +1,13 @@
 import { dirname, join } from 'node:path';
-import type { Line, PSM, Worker } from 'tesseract.js';
+import type { Line, Worker } from 'tesseract.js';
 
 export type Layout = 'page' | 'scattered';
 
-const SEGMENTATION = { page: '3', scattered: '11' } as Record<Layout, PSM>;
+const PARAMETERS: Record<Layout, Record<string, string>> = {
+  page: { tessedit_pageseg_mode: '3', thresholding_method: '0' },
+  // A local threshold finds the pale text that one for the whole page loses.
+  scattered: { tessedit_pageseg_mode: '11', thresholding_method: '2', thresholding_kfactor: '0.15' },
+};
 
 let engine: Promise<Worker> | undefined;
 let queue: Promise<unknown> = Promise.resolve();
@@ -21,7 +25,7 @@ async function start(): Promise<Worker> {
 export function recognize(image: Buffer, layout: Layout): Promise<Line[][]> {
   const result = queue.then(async () => {
     const worker = await (engine ??= start());
-    await worker.setParameters({ tessedit_pageseg_mode: SEGMENTATION[layout] });
+    await worker.setParameters(PARAMETERS[layout]);
     const { data } = await worker.recognize(image, {}, { text: false, blocks: true });
     return (data.blocks ?? []).map((block) => block.paragraphs.flatMap((paragraph) => paragraph.lines));
   });

@@ -1,4 +1,5 @@
 import sharp, { type Sharp } from 'sharp';
+import type { Box } from '../core/geometry.js';
 
 // One file at a time has this process to itself, and libvips' cache would only hold its pixels for longer.
 sharp.cache(false);
@@ -10,35 +11,6 @@ export interface Raster {
   width: number;
   height: number;
   channels: 1 | 2 | 3 | 4;
-}
-
-export interface Box {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
-export function union(a: Box, b: Box): Box {
-  const { min, max } = Math;
-  return {
-    left: min(a.left, b.left),
-    top: min(a.top, b.top),
-    right: max(a.right, b.right),
-    bottom: max(a.bottom, b.bottom),
-  };
-}
-
-export function grown({ left, top, right, bottom }: Box, margin: number): Box {
-  return { left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin };
-}
-
-export function scaled({ left, top, right, bottom }: Box, x: number, y = x): Box {
-  return { left: left * x, top: top * y, right: right * x, bottom: bottom * y };
-}
-
-export function overlaps(a: Box, b: Box): boolean {
-  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
 /** The whole pixels that a box touches. */

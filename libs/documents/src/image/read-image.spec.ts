@@ -2,7 +2,7 @@ import sharp from 'sharp';
 import { KEPT, pictureOf, wordsIn } from '../../test/pictures';
 import { redact } from '../../test/redact';
 import { closeDocuments } from '..';
-import { toRaster } from './raster';
+import { toRaster, toSharp } from './raster';
 import { resolutionRatio, TiffWriter } from './tiff';
 
 const card = () => pictureOf('Victor Prescott', KEPT, 'SSN 349-48-8836');
@@ -33,7 +33,7 @@ describe('images', () => {
     },
   );
 
-  it.each([90, 180, 270, 4])('reads text that is turned by %d degrees', async (angle) => {
+  it.each([90, 180, 270, 8, -20])('reads text that is turned by %d degrees', async (angle) => {
     const { bytes } = await redact('a.png', await (await card()).rotate(angle, { background: '#fff' }).toBuffer());
     await expectRedacted(await sharp(bytes).rotate(-angle, { background: '#fff' }).toBuffer());
   });
@@ -41,6 +41,12 @@ describe('images', () => {
   it('reads small light text on a dark ground', async () => {
     const { counts } = await redact('a.png', await (await card()).resize(300).negate().toBuffer());
     expect(counts).toEqual({ PERSON: 1, US_SSN: 1 });
+  });
+
+  it('reads text that lies half in a shadow', async () => {
+    const page = await toRaster((await card()).toColourspace('b-w'));
+    page.data.forEach((shade, at) => (page.data[at] = shade * Math.min(1, 0.25 + (at % page.width) / 400)));
+    expect((await redact('a.png', await toSharp(page).png().toBuffer())).counts).toEqual({ PERSON: 1, US_SSN: 1 });
   });
 
   it('clears the colour under transparent pixels', async () => {

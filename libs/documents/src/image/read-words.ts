@@ -1,24 +1,32 @@
 import type { Line } from 'tesseract.js';
+import {
+  type Box,
+  centreOf,
+  covering,
+  grown,
+  type Matrix,
+  multiply,
+  overlaps,
+  toBox,
+  transformed,
+  union,
+} from '../core/geometry.js';
+import { inkOf } from './ink.js';
 import { type Layout, recognize } from './ocr-engine.js';
-import { type Box, clamped, fill, grown, type Raster, scaled, toRaster, toSharp, union } from './raster.js';
+import { clamped, fill, type Raster, toRaster, toSharp } from './raster.js';
+import { levellingTurn } from './skew.js';
 
 export interface Word {
   text: string;
-  /** In the picture's own pixels. */
+  /** As it was read, level, and the way from there to the picture's own pixels. */
   box: Box;
+  toPicture: Matrix;
   /** What stands between the word before and this one. */
   separator: string;
 }
 
-type Turn = 0 | 90 | 180 | 270;
-
-const PASSES: ReadonlyArray<[Turn, Layout]> = [
-  [0, 'page'],
-  [0, 'scattered'],
-  [90, 'scattered'],
-  [270, 'scattered'],
-  [180, 'scattered'],
-];
+/** Clockwise, in degrees. */
+const OTHER_SIDES = [90, 270, 180];
 const SURE = 75;
 const PLAUSIBLE = 45;
 const MIN_SIDE = 8;
@@ -35,29 +43,43 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
   if (Math.min(picture.width, picture.height) < MIN_SIDE) return [];
   const pixels = picture.width * picture.height;
   const scale = pixels < ENLARGE_BELOW_PIXELS ? 2 : Math.min(1, Math.sqrt(MAX_PIXELS / pixels));
-  const page = await darkOnLight(picture, scale);
-  for (const word of known) erase(page, scaled(word.box, scale));
+  const page = await inkOf(picture, scale);
+  for (const word of known) erase(page, word.box, multiply(word.toPicture, [scale, 0, 0, scale, 0, 0]));
 
   const words: Word[] = [];
   let sawGibberish = false;
-  for (const [turn, layout] of PASSES) {
+  const level = levellingTurn(page);
+  // The slant may be that of a drawing, so a last upright pass is unturned in any case.
+  const upright: Array<[number, Layout]> = [
+    [level, 'page'],
+    [level, 'scattered'],
+  ];
+  if (level !== 0) upright.push([0, 'scattered']);
+  for (const [pass, [turn, layout]] of [
+    ...upright,
+    ...OTHER_SIDES.map((side) => [level + side, 'scattered'] as const),
+  ].entries()) {
     const area = inkedArea(page);
     // Text on its side reads as gibberish. Without any, there is nothing to turn the picture for.
-    if (!area || (turn !== 0 && !sawGibberish)) break;
-    for (const block of await recognize(await portableGreymap(page, area, turn), layout)) {
+    if (!area || (pass >= upright.length && !sawGibberish)) break;
+    const { greymap, toPage } = await turned(page, area, turn);
+    const toPicture = multiply(toPage, [1 / scale, 0, 0, 1 / scale, 0, 0]);
+    for (const block of await recognize(greymap, layout)) {
       for (const line of block) {
         const letters = line.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
         const isSure = line.confidence >= SURE && letters > 2;
         sawGibberish ||= !isSure && (letters > 2 || block.length > 2);
         // Digits and addresses are in no dictionary, so even a good reading of them gets a low score.
         if (line.confidence < PLAUSIBLE && !/\d{4}|\w@\w/.test(line.text)) continue;
-        for (const [index, { text, bbox, confidence }] of line.words.entries()) {
-          const box = unturned({ left: bbox.x0, top: bbox.y0, right: bbox.x1, bottom: bbox.y1 }, area, turn);
-          const separator =
-            index > 0 ? spaceBefore(line, index) : line === block[0] && layout === 'page' ? '\n\n' : '\n';
-          words.push({ text, box: scaled(box, 1 / scale), separator });
-          if (isSure && confidence >= PLAUSIBLE) erase(page, box);
-        }
+        const read = line.words.map(({ text, bbox, confidence }, index) => {
+          const box = toBox([bbox.x0, bbox.y0, bbox.x1, bbox.y1]);
+          if (isSure && confidence >= PLAUSIBLE) erase(page, box, toPage);
+          const lineBreak = line === block[0] && layout === 'page' ? '\n\n' : '\n';
+          return { text, box, toPicture, separator: index > 0 ? spaceBefore(line, index) : lineBreak };
+        });
+        const isRepeat = (word: Word) =>
+          words.some((other) => other.text === word.text && overlaps(placeOf(other), placeOf(word)));
+        if (pass === 0 || !read.every(isRepeat)) words.push(...read);
       }
     }
   }
@@ -74,33 +96,12 @@ function spaceBefore({ words }: Line, index: number): string {
   return nearAt && isBroken ? '' : ' ';
 }
 
-async function darkOnLight(picture: Raster, scale: number): Promise<Raster> {
-  let image = toSharp(picture);
-  // Light ink on a transparent ground is meant for a dark page.
-  if (picture.channels === 4) image = image.flatten({ background: meanShade(picture) > 160 ? '#000' : '#fff' });
-  const size = { width: Math.round(picture.width * scale), height: Math.round(picture.height * scale) };
-  const grey = await toRaster(image.resize({ ...size, fit: 'fill' }).toColourspace('b-w'));
-  if (meanShade(grey) < 100) for (let at = 0; at < grey.data.length; at++) grey.data[at]! ^= 0xff;
-  return grey;
+function placeOf({ box, toPicture }: Word): Box {
+  return transformed(box, toPicture);
 }
 
-/** Of a sample of the pixels that show. */
-function meanShade({ data, channels }: Raster): number {
-  let sum = 0;
-  let count = 0;
-  for (let at = 0; at < data.length; at += channels * 7) {
-    if (channels === 4 && data[at + 3]! < 128) continue;
-    sum += data[channels > 2 ? at + 1 : at]!;
-    count++;
-  }
-  return sum / count;
-}
-
-function erase(page: Raster, box: Box): void {
-  const area = clamped(grown(box, 3), page);
-  const rows = [area.top, area.bottom - 1];
-  const corners = rows.flatMap((y) => [area.left, area.right - 1].map((x) => page.data[y * page.width + x] ?? 255));
-  fill(page, area, corners.sort((a, b) => a - b)[2]);
+function erase(page: Raster, box: Box, toPage: Matrix): void {
+  for (const piece of covering(grown(box, 3), toPage)) fill(page, piece, 255);
 }
 
 /** The part of the page that is not blank, with a margin. */
@@ -108,7 +109,7 @@ function inkedArea(page: Raster): Box | undefined {
   const { data, width, height } = page;
   let area: Box | undefined;
   for (let y = 0; y < height; y += 2) {
-    const isEdge = (x: number) => Math.abs(data[y * width + x]! - data[y * width + x + 3]!) > MIN_CONTRAST;
+    const isEdge = (x: number) => (data[y * width + x]! - data[y * width + x + 3]!) ** 2 > MIN_CONTRAST ** 2;
     let left = 0;
     let right = width - 4;
     while (left <= right && !isEdge(left)) left++;
@@ -120,27 +121,14 @@ function inkedArea(page: Raster): Box | undefined {
   return isLegible ? clamped(grown(area!, 20), page) : undefined;
 }
 
-async function portableGreymap(page: Raster, { left, top, right, bottom }: Box, turn: Turn): Promise<Buffer> {
+/** An area turned clockwise, as a file for the engine, with the way back from its pixels to the page's. */
+async function turned(page: Raster, area: Box, degrees: number): Promise<{ greymap: Buffer; toPage: Matrix }> {
+  const { left, top, right, bottom } = area;
   const crop = toSharp(page).extract({ left, top, width: right - left, height: bottom - top });
-  const { data, width, height } = await toRaster(crop.rotate(turn));
-  return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]);
-}
-
-/** From a box in `area` turned clockwise, to the page. */
-function unturned({ left, top, right, bottom }: Box, area: Box, turn: Turn): Box {
-  switch (turn) {
-    case 0:
-      return { left: area.left + left, top: area.top + top, right: area.left + right, bottom: area.top + bottom };
-    case 90:
-      return { left: area.left + top, top: area.bottom - right, right: area.left + bottom, bottom: area.bottom - left };
-    case 180:
-      return {
-        left: area.right - right,
-        top: area.bottom - bottom,
-        right: area.right - left,
-        bottom: area.bottom - top,
-      };
-    case 270:
-      return { left: area.right - bottom, top: area.top + left, right: area.right - top, bottom: area.top + right };
-  }
+  const { data, width, height } = await toRaster(crop.rotate(degrees, { background: '#fff' }));
+  const [sin, cos] = [Math.sin((degrees * Math.PI) / 180), Math.cos((degrees * Math.PI) / 180)];
+  return {
+    greymap: Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]),
+    toPage: multiply([1, 0, 0, 1, -width / 2, -height / 2], [cos, -sin, sin, cos, ...centreOf(area)]),
+  };
 }

@@ -5,7 +5,7 @@ import { Table } from '../core/table.js';
 import type { About, Format } from '../format.js';
 import { openTextFile } from '../text/text-file.js';
 
-const TABLE = /^.*\|.*\r?\n(?=.*\|)[ \t|:]*-[ \t|:-]*\r?\n(?:.*\|.*(?:\r?\n|$))*/gm;
+const TABLE = /^(?=.*\|).*\r?\n(?=.*\|)(?=.*-)[ \t|:-]+\r?\n(?:(?=.*\|).*(?:\r?\n|$))*/gm;
 const CELL = /(?:\\.|[^|\\\r\n])+|\|/g;
 // An underscore inside a word is no emphasis, and may be part of an address.
 const EMPHASIS =

@@ -88,6 +88,14 @@ const TEXT_VALUES = set(
   'alias tag default listEntry helpText statusText tblCaption tblDescription attr filter customFilter',
 );
 
+const NAMED_BY_PEOPLE = set('cNvPr docPr section custShow cSld customWorkbookView scenario protectedRange');
+
+export function isGivenName({ local, parent }: XmlElement, attribute: string): boolean {
+  return local === 'name'
+    ? /^(?:ffData|docPartPr)$/.test(parent?.local ?? '')
+    : attribute === 'name' && NAMED_BY_PEOPLE.has(local);
+}
+
 export function isTextAttribute(element: string, attribute: string): boolean {
   if (attribute === 'val' || attribute === 'value') return TEXT_VALUES.has(element) || element === 'listItem';
   return TEXT_ATTRIBUTES.has(attribute);
@@ -98,5 +106,5 @@ export const MACHINE_ATTRIBUTES =
   set(`uri Ignorable Requires namespaceUri schemaLocation typeface panose ascii hAnsi cs eastAsia
   style fmla path eqn adj points coords wrapcoords connectlocs textboxrect ref sqref spans styleId`);
 export const MACHINE_ELEMENTS = set(
-  'font mathFont rFont rFonts altName name sig lsdException rStyle pStyle tblStyle basedOn link next',
+  'font mathFont rFont rFonts altName sig lsdException rStyle pStyle tblStyle basedOn link next',
 );

@@ -128,7 +128,7 @@ export class PartReader implements XmlHandler, TextSink {
       this.names.use('bookmark', value);
     } else if (rules.isTextAttribute(element.local, local)) {
       this.inspect(value, this.about);
-    } else if (MAY_BE_TEXT.test(value.text) && !isMachinery(name, element)) {
+    } else if (rules.isGivenName(element, local) || (MAY_BE_TEXT.test(value.text) && !isMachinery(name, element))) {
       const isStock =
         local === 'name' && (DEFAULT_SHAPE_NAME.test(value.text) || /Layout|Master/.test(this.context.kind));
       this.inspect(value, { ...this.about, searchOnly: isStock || this.about.searchOnly });
@@ -144,7 +144,6 @@ export class PartReader implements XmlHandler, TextSink {
 }
 
 function isMachinery(attribute: string, element: XmlElement): boolean {
-  const isDocumentPart = element.parent?.local === 'docPartPr' || element.parent?.local === 'ffData';
-  const isStyleOrFont = rules.MACHINE_ELEMENTS.has(element.local) && !isDocumentPart;
+  const isStyleOrFont = rules.MACHINE_ELEMENTS.has(element.local);
   return attribute.startsWith('xmlns') || rules.MACHINE_ATTRIBUTES.has(localName(attribute)) || isStyleOrFont;
 }

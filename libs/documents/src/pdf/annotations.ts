@@ -7,12 +7,12 @@ import {
   PDFRawStream,
   PDFRef,
 } from '@cantoo/pdf-lib';
+import { boundsOf, type Box, sizeOf, toBox, toMatrix, transformed } from '../core/geometry.js';
 import { inspectAuthor } from '../core/authors.js';
 import { fixed } from '../core/editable-text.js';
 import type { Job, Place } from '../format.js';
-import { hexString } from './content-parser.js';
+import { hexString, operands } from './content-parser.js';
 import { HELVETICA } from './fonts.js';
-import { boundsOf, type Box, operands, sizeOf, toBox, toMatrix, transformed } from './geometry.js';
 import type { Links } from './links.js';
 import { asDict, dictAt, get, itemsOf, keepOnly, name, numberAt, numbersOf, textAt } from './objects.js';
 

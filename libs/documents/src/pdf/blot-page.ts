@@ -1,21 +1,20 @@
 import { type PDFRef, StandardFontEmbedder } from '@cantoo/pdf-lib';
 import { FontNames } from '@cantoo/pdf-lib/standard-fonts';
-import { grown } from '../image/raster.js';
-import type { Canvas, Canvases } from './canvas.js';
-import { hexString } from './content-parser.js';
-import type { Erasures } from './erasures.js';
 import {
   boundsOf,
   type Box,
   centreOf,
   contains,
+  grown,
   invert,
   type Matrix,
-  operands,
   type Point,
   sizeOf,
   transformed,
-} from './geometry.js';
+} from '../core/geometry.js';
+import type { Canvas, Canvases } from './canvas.js';
+import { hexString, operands } from './content-parser.js';
+import type { Erasures } from './erasures.js';
 import { HELVETICA } from './fonts.js';
 import type { Blot } from './page-text.js';
 import type { PdfImages } from './pdf-images.js';

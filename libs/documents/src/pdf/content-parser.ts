@@ -137,3 +137,8 @@ function leastImageBytes(entries: readonly Operand[]): number {
 export function hexString(bytes: string): string {
   return `<${Buffer.from(bytes, 'latin1').toString('hex')}>`;
 }
+
+/** Numbers as operands. PDF has no exponents. */
+export function operands(...numbers: readonly number[]): string {
+  return numbers.map((number) => (Number.isFinite(number) ? Number(number.toFixed(5)) : 0)).join(' ');
+}

@@ -1,6 +1,5 @@
 import type { Canvas } from './canvas.js';
-import { hexString, numbersIn, type Operation } from './content-parser.js';
-import { operands } from './geometry.js';
+import { hexString, numbersIn, type Operation, operands } from './content-parser.js';
 import { type Glyph, shownItems, type Subpath } from './walk-canvas.js';
 
 /** A gap is rounded to a tenth of the font size, since its exact width would tell which name filled it. */

@@ -1,6 +1,5 @@
+import { type Box, centreOf, type Point, sizeOf, union } from '../core/geometry.js';
 import type { Edit, Range } from '../core/editable-text.js';
-import { union } from '../image/raster.js';
-import { type Box, centreOf, type Point, sizeOf } from './geometry.js';
 import type { PdfiumPage } from './pdfium.js';
 
 /** How PDFium marks a hyphen at the end of a line, whose word it joins. */

@@ -1,9 +1,9 @@
 import { PDFBool, type PDFContext, type PDFDict, PDFRawStream, PDFRef } from '@cantoo/pdf-lib';
+import { type Box, overlaps, scaled, UNIT_SQUARE } from '../core/geometry.js';
 import { tooLarge } from '../document-error.js';
 import type { Job, Place } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
-import { type Box, fill, overlaps, packBilevel, type Raster, scaled, toSharp } from '../image/raster.js';
-import { UNIT_SQUARE } from './geometry.js';
+import { fill, packBilevel, type Raster, toSharp } from '../image/raster.js';
 import { withoutJpegMetadata } from './jpeg-segments.js';
 import { flateStream, get, itemsOf, keepOnly, name, numberAt, textAt, textOf } from './objects.js';
 import type { PdfiumDocument } from './pdfium.js';

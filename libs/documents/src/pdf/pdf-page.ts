@@ -1,13 +1,13 @@
 import { type PDFDict, PDFRawStream } from '@cantoo/pdf-lib';
+import { type Box, centreOf, contains, grown, invert, type Matrix, transformed } from '../core/geometry.js';
 import { type Edit, unescaped } from '../core/editable-text.js';
 import type { Job, Place } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
-import { blankOutside, grown } from '../image/raster.js';
+import { blankOutside } from '../image/raster.js';
 import { flattenAnnotations } from './annotations.js';
 import { blotPage } from './blot-page.js';
 import type { Canvas, Canvases } from './canvas.js';
 import type { Erasures } from './erasures.js';
-import { type Box, centreOf, contains, invert, type Matrix, transformed } from './geometry.js';
 import type { Links } from './links.js';
 import { dictAt, get, itemsOf, keepOnly, name, streamText } from './objects.js';
 import { type Blot, blotsFor, readPageText } from './page-text.js';

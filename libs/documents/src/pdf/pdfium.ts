@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium';
+import { type Box, type Matrix, type Point, toBox } from '../core/geometry.js';
 import { corrupt, DocumentError } from '../document-error.js';
-import type { Raster } from '../image/raster.js';
-import { type Box, type Matrix, type Point, toBox } from './geometry.js';
+import { type Raster } from '../image/raster.js';
 
 const PASSWORD_ERROR = 4;
 const SECURITY_ERROR = 5;

@@ -1,8 +1,8 @@
 import { type PDFDict, type PDFRef, PDFString } from '@cantoo/pdf-lib';
-import { union } from '../image/raster.js';
+import { centreOf, contains, multiply, sizeOf, union } from '../core/geometry.js';
+import { operands } from './content-parser.js';
 import { drawLabels } from './blot-page.js';
 import { Canvas, type Canvases } from './canvas.js';
-import { centreOf, contains, multiply, operands, sizeOf } from './geometry.js';
 import { flateStream, name } from './objects.js';
 import type { Blot } from './page-text.js';
 import { imageStream } from './pdf-images.js';

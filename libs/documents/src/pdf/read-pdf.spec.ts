@@ -193,6 +193,18 @@ describe('PDF', () => {
     expect(await visibleText(bytes)).toContain(KEPT);
   });
 
+  it('takes out letters that are drawn as shapes, even under a box', async () => {
+    const pixels = await (await pictureOf(`Ask ${NAME}`)).greyscale().raw().toBuffer();
+    const dots = [...pixels].flatMap((shade, at) =>
+      shade < 128 ? `${at % 900} ${300 - Math.floor(at / 900)} 1 1 re` : [],
+    );
+    const { bytes, counts, removed } = await redactPage(() => ({
+      content: `0.333 0 0 0.333 0 0 cm ${dots.join(' ')} f 0 0 900 300 re f`,
+    }));
+    expect([counts, removed]).toEqual([{ PERSON: 1 }, []]);
+    expect((await everythingIn(bytes)).match(/1 1 re/g)!.length).toBeLessThan(dots.length / 3);
+  });
+
   it('strips the metadata of a JPEG', async () => {
     const jpeg = await (
       await pictureOf(KEPT)

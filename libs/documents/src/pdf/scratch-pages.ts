@@ -1,5 +1,5 @@
 import type { PDFContext, PDFDict, PDFRef } from '@cantoo/pdf-lib';
-import type { Box } from './geometry.js';
+import { type Box } from '../core/geometry.js';
 import { asDict, name, save } from './objects.js';
 
 /** Pages that show one thing by itself, for PDFium to render. They follow the real pages in a copy that is only read. */

@@ -1,7 +1,7 @@
-import { grown, union } from '../image/raster.js';
+import { boundsOf, type Box, grown, sizeOf, transformed, union, UNIT_SQUARE } from '../core/geometry.js';
+import { operands } from './content-parser.js';
 import type { Canvas, Canvases } from './canvas.js';
 import { Erasures } from './erasures.js';
-import { boundsOf, type Box, operands, sizeOf, transformed, UNIT_SQUARE } from './geometry.js';
 import { type Subpath, type Visitor, walkCanvas } from './walk-canvas.js';
 
 const MAX_LETTER_POINTS = 100;

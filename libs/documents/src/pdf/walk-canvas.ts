@@ -1,9 +1,9 @@
 import { PDFRef } from '@cantoo/pdf-lib';
+import { apply, IDENTITY, type Matrix, multiply, type Point, toMatrix } from '../core/geometry.js';
 import { tooLarge } from '../document-error.js';
 import { type Canvas, type Canvases, SHOWS_TEXT } from './canvas.js';
 import { numbersIn, type Operand, type Operation } from './content-parser.js';
 import type { PdfFont } from './fonts.js';
-import { apply, IDENTITY, type Matrix, multiply, type Point, toMatrix } from './geometry.js';
 import { asDict, get, numbersOf } from './objects.js';
 
 /** Forms that each draw another twice would otherwise take for ever. */

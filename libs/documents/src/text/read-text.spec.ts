@@ -19,6 +19,12 @@ describe('plain text', () => {
     expect(entities).toMatchObject([{ text: '303-555-0178', start: 2, end: 14, utf16Start: 3, utf16End: 15 }]);
   });
 
+  it('takes a stray NUL, but not binary data after a start of text', async () => {
+    expect(await redactText('a.txt', 'Call\0 303-555-0178')).toBe('Call\0 [PHONE_NUMBER]');
+    const mixed = Buffer.concat([Buffer.from('Text. '.repeat(5000)), Buffer.from('Victor Prescott', 'utf16le')]);
+    await expect(redact('a.txt', mixed)).rejects.toThrow('binary data');
+  });
+
   it('reads percent escapes', async () => {
     expect(await redactText('a.txt', '5% off: mailto:vic%40example.com')).toBe('5% off: mailto:%5BEMAIL_ADDRESS%5D');
   });

@@ -3,7 +3,7 @@ import { detect } from 'chardet';
 import iconv from 'iconv-lite';
 import type { EditableText } from '../core/editable-text.js';
 import { Splices } from '../core/splices.js';
-import { DocumentError } from '../document-error.js';
+import { corrupt, DocumentError } from '../document-error.js';
 import type { Write } from '../format.js';
 
 const SAMPLE_BYTES = 65_536;
@@ -19,9 +19,22 @@ export function decodeText(bytes: Buffer): { text: string; encoding: string; mar
   return { text: text.slice(mark.length), encoding, mark };
 }
 
+/** A stray control character is common in text. A dozen close together are data that cannot be inspected. */
+export function isBinary(text: string): boolean {
+  let run = 0;
+  let last = 0;
+  for (const { index } of text.matchAll(/[\0-\cG\cN-\cZ]/g)) {
+    run = index - last < 40 ? run + 1 : 1;
+    last = index;
+    if (run >= Math.min(12, 1 + text.length / 10)) return true;
+  }
+  return false;
+}
+
 /** A text file's content, and the function that writes it back in the same encoding. */
 export function openTextFile(bytes: Buffer): { content: EditableText; splices: Splices; write: Write } {
   const { text, encoding, mark } = decodeText(bytes);
+  if (isBinary(text)) throw corrupt('text file', 'it holds binary data');
   const splices = new Splices();
   const write = () => {
     const splice = splices.splicer();

@@ -1,7 +1,11 @@
-import type { Box } from '../image/raster.js';
+/** `top` is the smaller y, also in a PDF's page space, where y grows upwards. */
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
 
-/** Boxes in page space keep their smaller y in `top`, as they do in pixels, although y grows upwards here. */
-export type { Box };
 export type Point = readonly [x: number, y: number];
 export type Matrix = readonly [a: number, b: number, c: number, d: number, e: number, f: number];
 
@@ -67,7 +71,38 @@ export function sizeOf({ left, top, right, bottom }: Box): [width: number, heigh
   return [right - left, bottom - top];
 }
 
-/** Numbers as operands. PDF has no exponents. */
-export function operands(...numbers: readonly number[]): string {
-  return numbers.map((number) => (Number.isFinite(number) ? Number(number.toFixed(5)) : 0)).join(' ');
+export function union(a: Box, b: Box): Box {
+  const { min, max } = Math;
+  return {
+    left: min(a.left, b.left),
+    top: min(a.top, b.top),
+    right: max(a.right, b.right),
+    bottom: max(a.bottom, b.bottom),
+  };
+}
+
+export function grown({ left, top, right, bottom }: Box, margin: number): Box {
+  return { left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin };
+}
+
+export function scaled({ left, top, right, bottom }: Box, x: number, y = x): Box {
+  return { left: left * x, top: top * y, right: right * x, bottom: bottom * y };
+}
+
+export function overlaps(a: Box, b: Box): boolean {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+/** Upright boxes that cover a transformed one. If it comes out slanted, one box would cover much else besides. */
+export function covering(box: Box, m: Matrix): Box[] {
+  const [width, height] = sizeOf(box);
+  if (Math.abs(m[0] * m[1]) < 1e-6) return [transformed(box, m)];
+  const [columns, rows] = [Math.ceil((6 * width) / Math.max(height, 6)), 6];
+  return Array.from({ length: columns * rows }, (_, index) => {
+    const [left, top] = [
+      box.left + (width * (index % columns)) / columns,
+      box.top + (height * Math.floor(index / columns)) / rows,
+    ];
+    return transformed({ left, top, right: left + width / columns, bottom: top + height / rows }, m);
+  });
 }
