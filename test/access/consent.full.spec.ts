@@ -1,9 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { launchChromium } from '../support/chromium';
 import { firstText } from '../support/client';
 import { Installation } from '../support/installation';
 import { api, AUTHORIZE, bearer, exchange, newOAuthClient, newUser } from './support';
@@ -13,22 +11,13 @@ const installation = new Installation();
 const application = createServer((_request, response) => response.end('Back at the application.'));
 let admin, url, browser, redirect, client;
 
-function chromiumPath() {
-  const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),
-  );
-  const path = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!path) throw new Error('Install Chromium, or name it in CHROMIUM.');
-  return path;
-}
-
 beforeAll(async () => {
   ({ client: admin, url } = await installation.start());
   await once(application.listen(0, '127.0.0.1'), 'listening');
   // Under another name, so that the browser treats it as another site.
   redirect = `http://localhost:${application.address().port}/oauth/callback`;
   client = await newOAuthClient(admin, { name: NAME, allowedRedirectUris: [redirect] });
-  browser = await chromium.launch({ executablePath: chromiumPath() });
+  browser = await launchChromium();
 });
 
 afterAll(async () => {

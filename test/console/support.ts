@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { api, newUser, SKILLS } from '../access/support';
 import { Installation } from '../support/installation';
-import { launchChromium } from './chromium';
+import { launchChromium } from '../support/chromium';
 
 export const EVERY_SCOPE = ['a2a', 'restore', 'audit', 'admin'];
 export const MARKUP = '<img src=x onerror=alert(1)><b>bold';

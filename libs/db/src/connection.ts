@@ -1,7 +1,10 @@
 import { logError, privateSockets, type Settings } from '@blotter/config';
 import { Keyring, loadMasterKey } from '@blotter/crypto';
-import { BlotterError, codeOf } from '@blotter/errors';
+import { BlotterError, codeOf, invalid, messageOf } from '@blotter/errors';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'pg';
+
+const CONNECT_PATIENCE_MS = 10_000;
 
 export function connect(settings: Settings): Pool {
   const address = settings.databaseUrl
@@ -11,6 +14,18 @@ export function connect(settings: Settings): Pool {
   const onError = (error: Error) => logError('A database connection broke', error);
   // A connection that breaks with no listener ends the process, whether it is idle or in use.
   return pool.on('error', onError).on('connect', (client) => client.on('error', onError));
+}
+
+/** A database that starts together with the apps gets a moment. */
+export async function reach(pool: Pool): Promise<void> {
+  for (const deadline = Date.now() + CONNECT_PATIENCE_MS; ; await sleep(100)) {
+    try {
+      return void (await pool.query('SELECT'));
+    } catch (error) {
+      if (isOutage(error) && Date.now() < deadline) continue;
+      throw invalid(`PostgreSQL cannot be reached: ${messageOf(error) || codeOf(error)}. Check BLOTTER_DATABASE_URL.`);
+    }
+  }
 }
 
 export function openKeyring(pool: Pool, settings: Settings): Promise<Keyring> {

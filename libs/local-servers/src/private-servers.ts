@@ -23,8 +23,9 @@ export class PrivateServers {
     return this.lock !== undefined;
   }
 
-  /** Starts the servers, or waits for the process that has already started them. */
-  static async open(settings: Settings): Promise<PrivateServers> {
+  /** Starts the servers, or waits for the process that has already started them. Nothing, if the settings name others. */
+  static async open(settings: Settings): Promise<PrivateServers | undefined> {
+    if (settings.databaseUrl) return undefined;
     const folder = prepareDataFolder(settings.dataDir);
     const servers = new PrivateServers(await takeLock(folder.sockets.supervisor));
     try {

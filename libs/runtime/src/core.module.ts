@@ -1,7 +1,7 @@
 import { Blobs, FileLinks, ObjectStore, openStore } from '@blotter/blobs';
 import { Settings } from '@blotter/config';
 import { Keyring } from '@blotter/crypto';
-import { connect, Database, openKeyring } from '@blotter/db';
+import { connect, Database, migrate, openKeyring, reach } from '@blotter/db';
 import { Egress } from '@blotter/egress';
 import { Dispatcher, Engine, Waker } from '@blotter/engine';
 import { EventStore, Heads, WebhookCursors } from '@blotter/event-store';
@@ -20,6 +20,8 @@ export interface Core {
 
 export async function openCore(settings: Settings): Promise<Core> {
   const db = new Database(connect(settings));
+  await reach(db.pool);
+  await migrate(db.pool);
   const keyring = await openKeyring(db.pool, settings);
   return { settings, db, keyring, store: await openStore(settings, db, keyring) };
 }

@@ -1,11 +1,10 @@
 import { loadSettings, type Settings } from '@blotter/config';
 import { invalid } from '@blotter/errors';
-import { Supervised } from '@blotter/local-servers';
+import { PrivateServers, Supervised } from '@blotter/local-servers';
 import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { openServers, withDatabase } from '../installation';
 import { APPS } from './apps';
-import { bootstrap, printWelcome } from './first-start';
+import type { FirstStart } from './first-start';
+import { printWelcome } from './welcome';
 
 /** Runs the servers and the apps until a signal comes, and then stops them in the opposite order. */
 export async function supervise(named: string[]): Promise<void> {
@@ -14,25 +13,20 @@ export async function supervise(named: string[]): Promise<void> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
   const names = named.length > 0 ? [...new Set(named)] : APPS;
-  const apps = processesFor(names, settings);
-  const servers = await openServers(settings);
+  let first: FirstStart | undefined;
+  const apps = processesFor(names, settings, (made) => (first = made));
+  const servers = await PrivateServers.open(settings);
   try {
     if (servers && !servers.isOwner && named.length === 0) {
       throw invalid(
         `${settings.dataDir} is in use by another \`blotter start\`. Stop that one, or set another BLOTTER_DATA_DIR.`,
       );
     }
-    // Only the gateway's start shows a first key, so only it makes one.
-    const first = await withDatabase(settings, async (installation) =>
-      names.includes('gateway') ? bootstrap(installation) : undefined,
+    const failure = (await Promise.allSettled(apps.map((app) => app.start()))).find(
+      (start) => start.status === 'rejected',
     );
-    try {
-      await Promise.all(apps.map((app) => app.start()));
-    } catch (error) {
-      if (first) printWelcome(settings, first, false);
-      throw error;
-    }
-    if (names.includes('gateway')) printWelcome(settings, first, true);
+    if (names.includes('gateway')) printWelcome(settings, first, !failure);
+    if (failure) throw failure.reason;
     await stopRequested;
   } finally {
     await Promise.all(apps.map((app) => app.stop()));
@@ -41,7 +35,7 @@ export async function supervise(named: string[]): Promise<void> {
 }
 
 /** The gateway has a process to itself. The workers share one, since each process costs memory and time to start. */
-function processesFor(names: string[], settings: Settings): Supervised[] {
+function processesFor(names: string[], settings: Settings, onFirstStart: (made: FirstStart) => void): Supervised[] {
   const groups = [names.filter((name) => name === 'gateway'), names.filter((name) => name !== 'gateway')].filter(
     ({ length }) => length > 0,
   );
@@ -53,7 +47,10 @@ function processesFor(names: string[], settings: Settings): Supervised[] {
       name,
       launch: () =>
         fork(require.resolve('./app-main.js'), group, { env, stdio: ['ignore', 'inherit', 'inherit', 'ipc'] }),
-      ready: (child, signal) => once(child, 'message', { signal }),
+      ready: (child) =>
+        new Promise((resolve) =>
+          child.on('message', (message) => (message === 'ready' ? resolve(true) : onFirstStart(message as FirstStart))),
+        ),
       failure: () => invalid(`The ${name} did not start. The cause is above.`),
       stopSignal: 'SIGTERM',
       stopTimeoutMs: (settings.drainSeconds + 5) * 1000,
