@@ -1,7 +1,8 @@
 // Blotter with default settings, as a peer of compare.mjs. Each text is a task of its own.
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 
-const { detect, loadModel } = await import('../../dist/libs/pii/src/index.js');
+const { detect, loadModel } = createRequire(import.meta.url)('../../dist/libs/pii/src');
 loadModel();
 const loadSeconds = process.uptime();
 

@@ -25,6 +25,11 @@ describe('a policy', () => {
     expectFinds('«Ana Ruiz|PERSON» is at ana.ruiz@example.com.', { policy });
   });
 
+  it('does not keep a known person who is taken for a kept type elsewhere', () => {
+    const policy = { entities: { LOCATION: 'keep' as const } };
+    expectFinds('We flew from Lyon to «Sydney|PERSON».\nFirst name: «Sydney|PERSON»', { policy });
+  });
+
   it('spares never terms in names, and identifiers only whole', () => {
     const policy = { never: ['acme', 'help@acme.com', 'Paris'] };
     expectFinds('Acme wrote from help@acme.com to Paris «Hilton|PERSON» at «ph@acme.com|EMAIL_ADDRESS».', { policy });

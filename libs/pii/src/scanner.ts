@@ -81,8 +81,16 @@ class TaskScanner implements Scanner {
     );
     const better = this.matchers.findPatterns(text).concat(completeAddresses(text, settled));
     const findings = this.withoutExempt(text, better.length ? settle(text, better.concat(settled)) : settled);
-    for (const finding of findings) this.known.learn(text.slice(finding.start, finding.end), finding);
-    return { source, text, toSource, findings };
+    for (const finding of findings) {
+      if (this.isRedacted(finding)) this.known.learn(text.slice(finding.start, finding.end), finding);
+    }
+    // A kept email address shields the name in it. A guess at a kept place must not shield a known person.
+    return {
+      source,
+      text,
+      toSource,
+      findings: findings.filter((each) => this.isRedacted(each) || !NAME_TYPES.has(each.type)),
+    };
   }
 
   /** Adds the values that were found elsewhere, and applies the rest of the policy. */

@@ -23,7 +23,7 @@ const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| (?:UTC|GMT|CES?T|[ECMP][SD]
 export const DATE = String.raw`(?:
   ${YEAR}(?:-${MONTH_NUMBER}-|/${MONTH_NUMBER}/|\.${MONTH_NUMBER}\.|-${MONTH}-| ?[年년] ?${MONTH_NUMBER} ?[月월] ?)${DAY}[日일]?|
   ${DAY}(?: ?/ ?${DAY} ?/ ?|-${DAY}-)(?:${YEAR}|\d\d)|${DAY}\. ?${DAY}\. ?${YEAR}|[0-3]\d\.[01]\d\.\d\d|
-  ${NTH_DAY}(?:\.? | of | day of |[/-])?${MONTH}(?:\.?(?:,?\s|[/-])?${YEAR}|(?:[/-]| ?')?\d\d)?|
+  ${NTH_DAY}(?:\.? | of | day of |[/-])?${MONTH}(?:\.?(?:,?\s|[/-])?${YEAR}|(?:[/-]| ?')?\d\d| \d\d(?![:.]\d| ?[ap]m))?|
   ${MONTH}\.?[ -]?(?:the )?${NTH_DAY}(?:-${DAY})?(?:(?: ?,\s?|[\s-])${YEAR}|,? '\d\d)?|
   ${MONTH}\.?(?:,? | of |-)${YEAR}|${MONTH_NUMBER}/${YEAR})`;
 
@@ -50,6 +50,8 @@ export const DATE_RULES: PatternRule[] = [
     (value) => !/^\d{1,2} (?:may|march|mar|dec)$|^(?:may|mar|dec) \d{1,2}$/.test(value),
   ),
   date(0.7, regex('gi')`${START}${DAY}(?:er|\.| de)? ${FOREIGN_MONTH}(?: de)? ${YEAR}${END}`),
+  // A year in two digits: `6/91`, `'89`.
+  date(0.4, regex('g')`${START}(?:${MONTH_NUMBER}/[6-9]\d|(?<= )'\d\d(?!'))${END}`),
   date(0.4, regex('gi')`(?<![a-z\d]|\d[.:])${TIME}(?![a-z\d]|:\d)`),
   date(
     0.4,

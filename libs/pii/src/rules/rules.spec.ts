@@ -12,6 +12,7 @@ describe('shapes', () =>
     Send it to «1BvBMSEYstWetqTFn5Au4m4GFg7xJaNVN2|CRYPTO» or «0x52908400098527886E0F7030069857D2E4169EE7|CRYPTO».
     Follow «@dailynews_247|USERNAME» and «@JuliaRoberts|PERSON», and see /home/«jsmith|USERNAME»/notes.
     It was on «3 March 2021|DATE_TIME», «2024-01-15T10:30:00Z|DATE_TIME», «Friday, Aug. 21st|DATE_TIME» and «03/07/61|DATE_TIME».
+    It was seen «7 Mar 61|DATE_TIME», again «6/91|DATE_TIME» and last in «'99|DATE_TIME», dear Sir or Madam.
     It ended in «1998|DATE_TIME», at «3:15 pm|DATE_TIME», on «12 de marzo de 1998|DATE_TIME».
     A «67|AGE»-year-old man, a «45|AGE» y/o woman and a child aged «7|AGE» came in.
     «Maria Lopez|PERSON», «34|AGE», said that she was at «48.85837, 2.29448|LOCATION».

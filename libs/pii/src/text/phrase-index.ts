@@ -81,7 +81,7 @@ export class PhraseIndex<Value> {
     if (!skeleton) return;
     const entry = this.phrases.get(skeleton) ?? { gaps, value };
     // A long number is the same number however it is grouped. `Isa` is not `is a`.
-    entry.gaps = skeleton.length >= 7 && /\d/.test(skeleton) ? Infinity : Math.max(gaps, entry.gaps);
+    entry.gaps = skeleton.length >= 7 && /\d/.test(skeleton) ? skeleton.length : Math.max(gaps, entry.gaps);
     this.phrases.set(skeleton, entry);
     let hash = 0;
     for (let at = 0; at < phrase.length; at++) {

@@ -41,7 +41,7 @@ export const wordSet = (list: string): ReadonlySet<string> => new Set(list.trim(
 export const splitIdentifier = (text: string): string[] =>
   text.match(/\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+(?!\p{Ll})/gu) ?? [];
 
-export const TITLE = /^(?:mr|mrs|ms|miss|dr|prof)\b\.? /i;
+export const TITLE = /^(?:mr|mrs|ms|miss|madam|sir|dr|prof)\b(?:[.,]? |[.,]?$)/i;
 
 /** The lower-case words of names. */
 export const PARTICLES = wordSet('van von der den de del della di da dos du la le bin ibn al el y of and');
