@@ -12,7 +12,7 @@ import { readDocument } from './read-document.js';
 export interface DetectOptions {
   scanner: Scanner;
   password?: string;
-  /** Counts pages where the format has them, and otherwise parts and embedded files. */
+  /** Counts pages, or else parts and embedded files. While a result is read back, it repeats the last step as a sign of life. */
   onProgress?: (done: number, total: number) => void;
   limits?: Partial<Limits>;
 }
@@ -37,7 +37,7 @@ export interface RedactedDocument {
 const READ_BACKS: ReadonlyArray<Job['rasterize']> = ['needed', 'edited', 'needed'];
 
 export async function redactDocument(input: DocumentInput, options: RedactOptions): Promise<RedactedDocument> {
-  const { scanner, replacer, password, onProgress } = options;
+  const { scanner, replacer, password } = options;
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const type = await identify(input, limits);
   const resultType = fileType(type.convertsTo ?? type.format)!;
@@ -51,6 +51,7 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
     removed: (what: string) => void removed.add(what),
   };
   let editedFields = 0;
+  let steps = 1;
 
   function replace({ content }: Field, findings: Finding[]): void {
     editedFields++;
@@ -67,6 +68,7 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   async function redact(): Promise<{ bytes: Buffer; name: string }> {
     const inspector = new Inspector(values, replace, scanner);
     const rasterize = options.rasterize ? 'all' : 'needed';
+    const onProgress = (done: number, total: number) => options.onProgress?.(done, (steps = total));
     const write = await readDocument(input.bytes, type, { ...shared, inspector, password, rasterize, onProgress });
     const name = redactFileName(input.name, type, resultType, inspector);
     return { bytes: await write(), name };
@@ -80,7 +82,14 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
     }
     editedFields = 0;
     const inspector = new Inspector(values, replace);
-    const write = await readDocument(bytes, resultType, { ...shared, inspector, rasterize, readingBack: true });
+    const onProgress = () => options.onProgress?.(steps, steps);
+    const write = await readDocument(bytes, resultType, {
+      ...shared,
+      inspector,
+      rasterize,
+      onProgress,
+      readingBack: true,
+    });
     return editedFields > 0 ? write() : undefined;
   }
 

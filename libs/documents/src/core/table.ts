@@ -8,6 +8,7 @@ export interface Cell {
 }
 
 const MAX_LABEL_LENGTH = 80;
+const TOTALS = /^(?:(?:grand |sub)?totals?|sum of \w+|average):?$/i;
 const CAPITALISED_WORD = /^\p{Lu}[\p{Ll}\p{M}][\p{L}\p{M}'’-]*$/u;
 
 /**
@@ -51,7 +52,9 @@ export class Table {
     this.afterGap = cells.length === 0 || (cells.length === 1 && this.headings.size > 1);
   }
 
-  private contextsOf({ column }: Cell, left: Cell | undefined, width: number): string[] {
+  private contextsOf({ column, content }: Cell, left: Cell | undefined, width: number): string[] {
+    // The caption of a row of totals is no name, though it stands under that heading.
+    if (TOTALS.test(content.text)) return [];
     const label = left?.content.text.trim();
     const isFormField = label && isLabel(label) && (width === 2 || label.endsWith(':'));
     const contexts = [this.headings.get(column), this.laterHeadings.get(column), isFormField ? label : undefined];

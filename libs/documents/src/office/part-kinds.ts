@@ -51,7 +51,8 @@ export function describeRemoved(kind: string): string {
 
 const FOLDER =
   /^(?:word|xl|ppt|docProps|glossary|theme|charts|diagrams|drawings|worksheets|chartsheets|dialogsheets|tables|media|embeddings|comments|persons|threadedComments|externalLinks|ctrlProps|richData|slides|slideLayouts|slideMasters|notesSlides|notesMasters|handoutMasters)$/;
-const STEM = /^(?:core|document|workbook|presentation|sheet|data|layout|quickStyle|colors|style|metadata|comment)$/;
+const STEM =
+  /^(?:core|document|workbook|presentation|sheet|drawing|data|layout|quickStyle|colors|style|metadata|comment)$/;
 
 /** A part's name may be a person's. Any but the name that Office would give it is replaced. */
 export function neutralName(name: string, kind: string, serial: number): string {
