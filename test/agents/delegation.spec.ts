@@ -63,6 +63,16 @@ it('restores no token that this task did not send', async () => {
   expect(firstText(await client.send(firstText(redacted), { contextId: redacted.contextId }))).not.toContain('ana@');
 });
 
+it("restores nothing of a colleague's in a thread that they share", async () => {
+  const [owner, colleague] = [client, await newKey(client)].map((each) => each.at('/rest/a2a'));
+  const redacted = await owner.send('/redact ana@example.com', { ...WAIT, metadata: { gradial } });
+  const { artifacts } = await colleague.send(`/delegate ${firstText(redacted)}`, { taskId: redacted.id, ...WAIT });
+  expect([artifacts.length, JSON.stringify(artifacts).includes('ana@')]).toEqual([2, false]);
+  await expect(colleague.send('bo@example.org', { taskId: (await client.send('ask')).id })).rejects.toThrow(
+    "Only a message's sender",
+  );
+});
+
 it('relays a question, and redacts its answer', async () => {
   const handoff = client.at('/rest/a2a');
   const { id, status } = await handoff.send('ask ana@example.com', { ...WAIT, metadata: { gradial } });

@@ -47,6 +47,15 @@ it('follows a decision to drop and add, in files too', async () => {
   );
 });
 
+it('takes neither new work nor another policy in place of an answer', async () => {
+  const { id: taskId } = await submit();
+  await expect(reviewer.send('/redact more', { taskId })).rejects.toThrow('waiting for an answer');
+  await expect(
+    reviewer.send('approve', { taskId, metadata: { blotter: { policy: { action: 'mask' } } } }),
+  ).rejects.toThrow('cannot be changed');
+  expect((await reviewer.send('approve', { taskId, ...underReview })).status.state).toBe('completed');
+});
+
 it('asks again after an unclear answer, and can be rejected', async () => {
   const { id } = await submit();
   for (const answer of ['maybe', data({ answers: { drop: ['finding-9'] } }), data({ answers: { add: [1] } })]) {

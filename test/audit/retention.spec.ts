@@ -85,6 +85,19 @@ it('collects a file that nothing refers to, and keeps the others', async () => {
   expect(readdirSync(filesOf(id))).toEqual(used);
 });
 
+it('keeps a file that a paused skill remembers', async () => {
+  const { id } = await client.send('/keep');
+  await installation.sql('UPDATE blob_owners SET check_at = now()');
+  await until(
+    async () =>
+      (await installation.sql('SELECT FROM blob_owners WHERE check_at IS NULL')).length > 0 &&
+      (await installation.sql('SELECT FROM blob_owners WHERE check_at <= now()')).length === 0,
+  );
+  expect(await (await fetch((await client.send('yes', { taskId: id })).artifacts[0].parts[0].file.uri)).text()).toBe(
+    'kept',
+  );
+});
+
 it('rebuilds heads, counts and read models from nothing, and while serving, with no side effect', async () => {
   const hook = await startReceiver();
   const { id } = await client.send('/redact a', { configuration: { pushNotificationConfig: { url: hook.url } } });

@@ -120,6 +120,24 @@ describe('choosing a skill', () => {
   });
 });
 
+it.each([
+  [['/redact', data({ to: 'bo@example.org' })], {}],
+  ['Mail bo@example.org', options({ skill: 'pii-redact' })],
+])('works on what comes with the choice of a skill, case %#', async (answer, more) => {
+  expect((await client.send(answer, { taskId: (await client.send('hello')).id, ...more })).artifacts).toHaveLength(2);
+});
+
+it("keeps a policy's patterns on more than a little text off the shared thread", async () => {
+  const task = await client.send(
+    `/redact ${'. '.repeat(3000)}B-1234`,
+    options({ policy: { patterns: [{ type: 'BADGE', regex: 'B-[0-9]+' }] } }),
+  );
+  expect([firstText(task).includes('[BADGE_'), (await installation.events(task.id))[0].data.turn.route.queue]).toEqual([
+    true,
+    'long-text',
+  ]);
+});
+
 describe('history', () => {
   it('comes with a get, and with a send only when asked for', async () => {
     const { id, history } = await client.send('hello');

@@ -18,7 +18,9 @@ const failedStart = async (settings, apps = []) => {
   return stderr;
 };
 
-it('prints a key and a curl line that works', async () => {
+it('prints a key and a curl line that works, whatever commands came first', async () => {
+  expect((await installation.cli(['doctor'])).stderr).toContain('not set up');
+  await installation.json('org', 'create', 'Early');
   blotter = await installation.start();
   client = blotter.client.as(/API key +(\S+)/.exec(blotter.stdout)[1]);
   task = JSON.parse(execSync(/^curl .*/m.exec(blotter.stdout)[0], { encoding: 'utf8' })).result;

@@ -3,7 +3,10 @@ import { freePort, Installation } from '../support/installation';
 
 let installation, client, worker;
 beforeAll(async () => {
-  installation = await Installation.withServers({ SKILLS: 'test/support/skills.mjs,examples/word-count.mjs' });
+  installation = await Installation.withServers({
+    SKILLS: 'test/support/skills.mjs,examples/word-count.mjs',
+    MAX_TASK_BYTES: 100_000,
+  });
   ({ client } = await installation.start(['gateway', 'attachment-worker']));
   worker = await installation.start(['agent-worker']);
 });
@@ -35,6 +38,16 @@ it('joins streamed chunks into one artifact', async () => {
   ]);
 });
 
+it('stops a task from growing without end', async () => {
+  expect((await client.send('/count 10 0 50000')).status).toMatchObject({
+    state: 'failed',
+    message: { parts: [{ text: expect.stringContaining('more than 200000 bytes') }] },
+  });
+  const { id } = await client.send('. '.repeat(60_000));
+  await expect(client.send('echo', { taskId: id })).rejects.toThrow(/-32004.*100000 bytes/);
+  expect((await client.cancel(id)).status.state).toBe('canceled');
+});
+
 it('reads and writes files', async () => {
   const [{ file }, size] = (await client.send(['/shout', inlineFile('a "b"\r\n.txt', 'quiet')], WAIT)).artifacts[0]
     .parts;
@@ -46,7 +59,7 @@ it('reads and writes files', async () => {
 it.each(['rejected', 'failed', 'auth-required', 'completed'])('ends in %s with its message', async (state) => {
   expect((await client.send(end({ state, say: 'Because.' }))).status).toMatchObject({
     state,
-    message: { role: 'agent', parts: [{ text: 'Because.' }] },
+    message: { role: 'agent', parts: expect.arrayContaining([{ kind: 'text', text: 'Because.' }]) },
   });
 });
 

@@ -43,6 +43,12 @@ export default [
     return { state: 'input-required', say: 'Who?', questions: [{ id: 'name', prompt: 'Who?', type: 'text' }] };
   }),
 
+  skill('keep', async (task) => {
+    if (task.memory) return void (await task.artifact({ parts: [task.memory] }));
+    await task.remember(await task.saveFile({ bytes: Buffer.from('kept') }));
+    return { state: 'input-required', say: 'Ready?' };
+  }),
+
   skill('shout', async (task) => {
     const file = task.message.parts.find(({ kind }) => kind === 'file');
     const bytes = Buffer.from((await task.readFile(file)).toString().toUpperCase());

@@ -1,7 +1,12 @@
 import { loadSettings, type Settings } from '@blotter/config';
 import type { Keyring } from '@blotter/crypto';
 import { connect, Database, migrate, openKeyring, reach } from '@blotter/db';
+import { hasCode, invalid } from '@blotter/errors';
 import { PrivateServers } from '@blotter/local-servers';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+
+const UNDEFINED_TABLE = '42P01';
 
 /** Who the log names for what is done from the command line. */
 export const CLI_ACTOR = 'cli';
@@ -22,6 +27,10 @@ export async function withInstallation<T>(
   { readOnly = false } = {},
 ): Promise<T> {
   const settings = loadSettings();
+  const notSetUp = invalid(
+    'Blotter is not set up there. Check BLOTTER_DATA_DIR or BLOTTER_DATABASE_URL, or run `blotter start`.',
+  );
+  if (readOnly && !settings.databaseUrl && !existsSync(join(settings.dataDir, 'postgres'))) throw notSetUp;
   const servers = await PrivateServers.open(settings);
   const db = new Database(connect(settings));
   try {
@@ -34,6 +43,8 @@ export async function withInstallation<T>(
       alone: servers?.isOwner ?? false,
       migrated,
     });
+  } catch (error) {
+    throw hasCode(error, UNDEFINED_TABLE) ? notSetUp : error;
   } finally {
     await db.close();
     await servers?.close();

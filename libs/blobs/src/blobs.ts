@@ -1,7 +1,7 @@
 import { newId } from '@blotter/crypto';
 import { Database } from '@blotter/db';
 import { BlotterError } from '@blotter/errors';
-import { filesOf, type Task } from '@blotter/tasks';
+import { filesOf, isFinal, type Task } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
 import { openFrames, sealFrames } from './frames';
 import { ObjectStore } from './object-store';
@@ -56,6 +56,8 @@ export class Blobs {
       // Listed first: whatever attempt wrote a listed file is then either in the loaded task or over for good.
       const stored = await this.store.list(where.taskId);
       const task = await load(where.taskId);
+      // A skill may have remembered a file for after its question. The row stays due, to be looked at again.
+      if (task?.content && task.remembers && !isFinal(task.state)) continue;
       const used = new Set(task && filesOf(task).map(({ blobId }) => blobId));
       const tickets = Object.values(task?.steps ?? {}).flatMap((step) => (step ? step.ticket : []));
       await this.store.remove(

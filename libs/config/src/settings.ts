@@ -30,7 +30,10 @@ const Url = (...schemes: string[]) =>
 export class Settings {
   @Text() host = '127.0.0.1';
   @Port() port = 8410;
-  @Url('http', 'https') publicUrl!: string;
+  @Text(
+    Matches(/^https?:\/\/[^/?#]+\/?$/, { message: '$property must start with http:// or https:// and have no path' }),
+  )
+  publicUrl!: string;
   @Port() grpcPort?: number;
   @Port() opsPort?: number;
   @Text(IsIn(['both', 'v1_only', 'v03_only'])) protocolMode: 'both' | 'v1_only' | 'v03_only' = 'both';
@@ -58,18 +61,20 @@ export class Settings {
   @List() egressOnly: string[] = [];
   @List() skills: string[] = [];
 
-  @Count(256 * MB) maxBodyBytes = 16 * MB;
+  @Count(96 * MB) maxBodyBytes = 16 * MB;
   @Count() maxTextChars = 500_000;
-  @Count(256 * MB) maxHandoffBodyBytes = 256 * KB;
+  @Count(96 * MB) maxHandoffBodyBytes = 256 * KB;
   @Count() maxHandoffTextChars = 20_000;
   @Count(1024 * MB) maxFileBytes = 50 * MB;
   @Count() maxFiles = 25;
   @Count() maxParts = 1000;
   @Count() maxTaskMessages = 1000;
+  // Twice this, in hex, must fit in one string.
+  @Count(96 * MB) maxTaskBytes = 48 * MB;
   @Count() maxTaskWebhooks = 10;
   @Count(500) maxJsonDepth = 64;
   @setting(Number, IsInt(), Min(0)) maxRedirects = 3;
-  @Count() maxFileMemoryBytes = 1024 * MB;
+  @setting(Number, IsInt(), Min(256 * MB)) maxFileMemoryBytes = 1024 * MB;
   @Count() maxRequestsPerSecond = 5000;
   @Count() maxQueuedTasks = 100_000;
 }

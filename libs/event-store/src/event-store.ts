@@ -2,9 +2,11 @@ import { Batcher } from '@blotter/async';
 import { Settings } from '@blotter/config';
 import { isId, Keyring, newKey } from '@blotter/crypto';
 import { binaryArray, Database, isOutage } from '@blotter/db';
+import { BlotterError } from '@blotter/errors';
 import {
   evolve,
   hoursAfter,
+  isFinal,
   taskNotFound,
   tellsSubscribers,
   type Actor,
@@ -27,6 +29,7 @@ import {
 } from './rows';
 
 const MAX_BATCH_BYTES = 4_000_000;
+const LAST_WORDS_BYTES = 10_000;
 const EVENTS_PER_READ = 32;
 
 /** Identifies a message across retries. Both are keyed digests. */
@@ -104,16 +107,23 @@ export class EventStore {
     const key = from ? from.key! : newKey();
     const expected = from?.task.version ?? 0;
     const at = new Date().toISOString();
-    const recorded = events.map((event, index) => ({ stream: id, version: expected + index + 1, at, actor, ...event }));
-    const task = recorded.reduce<Task | undefined>(evolve, from?.task)!;
-    const { origin, content } = task;
-
     let hash = from?.hash ?? GENESIS;
+    const recorded = events.map((event, index): RecordedEvent => ({
+      stream: id,
+      version: expected + index + 1,
+      at,
+      actor,
+      bytes: 0,
+      ...event,
+    }));
     const encoded = recorded.map((event) => {
       const row = encodeEvent(event, hash, key);
-      hash = row.hash;
+      [hash, event.bytes] = [row.hash, row.sealed?.length ?? 0];
       return row;
     });
+    const task = recorded.reduce<Task | undefined>(evolve, from?.task)!;
+    const { origin, content } = task;
+    this.checkSize(from?.task, task);
     const webhooks = content && recorded.some(tellsSubscribers) ? content.webhooks.map(({ number }) => number) : [];
 
     const accepted = await this.appends.add({
@@ -138,6 +148,20 @@ export class EventStore {
       [key],
     );
     return row;
+  }
+
+  /** A task is loaded whole. Messages stop at the limit, and results at twice that, with room left to say so. */
+  private checkSize(before: Task | undefined, { content, state }: Task): void {
+    const limit = 2 * this.settings.maxTaskBytes;
+    if (
+      !content ||
+      content.bytes <= Math.max(before?.content?.bytes ?? 0, isFinal(state) ? limit + LAST_WORDS_BYTES : limit)
+    )
+      return;
+    throw new BlotterError(
+      'too-large',
+      `The task would hold more than ${limit} bytes. Send less at a time, or large content as files.`,
+    );
   }
 
   private unwrap(id: string, wrapped: Buffer | null): Buffer | undefined {

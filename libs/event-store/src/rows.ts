@@ -37,8 +37,11 @@ export function encodeEvent(event: RecordedEvent, previousHash: string, key: Buf
 }
 
 export function decodeEvent([body, sealed]: EventRow, key: Buffer | undefined): RecordedEvent {
-  const event = JSON.parse(body) as EventBody & { content?: unknown };
-  if (key && sealed) event.content = openJson(key, `${event.stream}/${event.version}`, Buffer.from(sealed, 'hex'));
+  const event = JSON.parse(body) as EventBody & { content?: unknown; bytes?: number };
+  if (key && sealed) {
+    event.content = openJson(key, `${event.stream}/${event.version}`, Buffer.from(sealed, 'hex'));
+    event.bytes = sealed.length / 2;
+  }
   return event as RecordedEvent;
 }
 

@@ -103,11 +103,10 @@ export class Redactors implements OnApplicationShutdown {
   }
 }
 
-/** Only the sender's own: what is found would otherwise hint at what someone else wrote. */
-function earlierContent({ history, message, answers, sender }: SkillContext, maxChars: number): Content[] {
+function earlierContent({ history, message, answers }: SkillContext, maxChars: number): Content[] {
   const before = answers.length > 0 ? [...history, message] : history;
-  const contents = before.flatMap(({ role, raw, parts }) =>
-    parts.flatMap((part) => (role === 'user' && raw?.owner === sender && part.kind !== 'file' ? contentOf(part) : [])),
+  const contents = before.flatMap(({ role, parts }) =>
+    parts.flatMap((part) => (role === 'user' && part.kind !== 'file' ? contentOf(part) : [])),
   );
   let room = maxChars;
   return contents.reverse().filter((content) => {

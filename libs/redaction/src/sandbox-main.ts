@@ -13,11 +13,11 @@ async function answer({ setup, method, input }: SandboxCall): Promise<void> {
     const call = redactor[method].bind(redactor) as (input: unknown, onProgress: OnProgress) => Promise<unknown>;
     reply({ kind: 'result', value: await call(input, (done, total) => reply({ kind: 'progress', done, total })) });
   } catch (error) {
-    const { name, code, message } = error as Error & { code: string };
+    const { name, code = 'too-large', message } = error as Error & { code?: string };
     // Any other error's message may quote the file.
     reply({
       kind: 'fault',
-      ...(name === 'DocumentError'
+      ...(name === 'DocumentError' || name === 'SlowPatternError'
         ? { code, message }
         : { code: 'corrupt', message: `It could not be read (${name}).` }),
     });

@@ -1,9 +1,10 @@
 import { BlotterError, invalid } from '@blotter/errors';
+import type { Policy } from '@blotter/policy';
 import { isPaused, type LiveTask, type Message, type Part, type Plan, type Queue, type Route } from '@blotter/tasks';
 import { randomUUID } from 'node:crypto';
 import { BUILT_IN, commandFor, SkillCatalog } from './catalog';
 import { commandOf, withoutCommand } from './command';
-import { delegationPolicy, policyFor, type SkillRequest } from './policy-for';
+import { delegationPolicy, policyFor, policyOfQuestion, type SkillRequest } from './policy-for';
 import type { Answer, SkillInfo } from './skill';
 
 const SHORT_TEXT_CHARS = 10_000;
@@ -13,8 +14,19 @@ export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?:
   const named = namedSkill(catalog, request);
   const isAnswer = task && isPaused(task.state);
   const plan = isAnswer ? planAnswer(catalog, request, task, named) : planTurn(catalog, request, task, named);
-  const route = plan.route ?? plan.chosen ?? task?.turns[0]?.route;
-  plan.policy = route?.skill === BUILT_IN.delegate.id ? delegationPolicy(request) : policyFor(request, task);
+  const asked = isAnswer && task.turns[0]!.route ? task : undefined;
+  const route = plan.route ?? plan.chosen ?? asked?.turns[0]!.route;
+  const policy = route?.skill === BUILT_IN.delegate.id ? delegationPolicy(request) : policyFor(request, task);
+  for (const routed of [plan.route, plan.chosen]) {
+    // Matching can be slow, and must not hold up the thread that all short tasks share.
+    if (
+      routed?.queue === 'text' &&
+      policy?.patterns?.length &&
+      (plan.chosen || !isShortText(request.message.parts, policy))
+    )
+      routed.queue = 'long-text';
+  }
+  plan.policy = asked ? policyOfQuestion(asked, request, policy) : policy;
   return plan;
 }
 
@@ -36,10 +48,7 @@ function planTurn(
 function planAnswer(catalog: SkillCatalog, request: SkillRequest, task: LiveTask, named: SkillInfo | undefined): Plan {
   const { message, caller } = request;
   const turn = task.turns[0]!;
-  if (turn.route) {
-    if (task.content.statusMessage?.reviewersOnly && !caller.mayRestore) throw needsRestore('Reviewing findings');
-    return {};
-  }
+  if (turn.route) return checkAnswer(request, task, catalog.byCommand(commandOf(message)));
 
   // The right skill or policy would show the message's raw values to whoever chose it.
   if (turn.sender !== caller.principalId && !caller.mayRestore)
@@ -51,9 +60,32 @@ function planAnswer(catalog: SkillCatalog, request: SkillRequest, task: LiveTask
     throw new BlotterError('forbidden', "Only a message's sender may choose pii-restore for it.");
   }
   const original = task.content.history.find(({ version }) => version === turn.message)!.message;
-  const bringsText = catalog.byCommand(commandOf(message)) && textOf(withoutCommand(message)).trim() !== '';
-  const route = bringsText || hasFiles(message) ? routeOf(skill.id, message, request) : undefined;
+  const route = bringsWork(catalog, request) ? routeOf(skill.id, message, request) : undefined;
   return { chosen: routeOf(skill.id, original, request), route };
+}
+
+/** Refuses what cannot be the answer to a skill's question, which would otherwise be acknowledged and never worked on. */
+function checkAnswer({ caller }: SkillRequest, task: LiveTask, commanded: SkillInfo | undefined): Plan {
+  const { sender, route } = task.turns[0]!;
+  const isReview = task.content.statusMessage?.reviewersOnly;
+  if (isReview && !caller.mayRestore) throw needsRestore('Reviewing findings');
+  // Its values would be restored in a result that goes to the sender.
+  if (route!.skill === BUILT_IN.delegate.id && !isReview && sender !== caller.principalId) {
+    throw new BlotterError('forbidden', "Only a message's sender may answer the downstream agent's question about it.");
+  }
+  if (commanded && (commanded.id !== route!.skill || SkillCatalog.isBuiltIn(commanded.id))) {
+    throw invalid(`The task is waiting for an answer, and takes no /${commandFor(commanded)} until it has one.`);
+  }
+  return {};
+}
+
+/** Whether the message that chooses a skill also holds something for that skill to work on. */
+function bringsWork(catalog: SkillCatalog, { message, options }: SkillRequest): boolean {
+  const isCommand = catalog.byCommand(commandOf(message)) !== undefined;
+  const textIsWork = isCommand || (options.skill !== undefined && !answeredSkill(catalog, message));
+  return (isCommand ? withoutCommand(message) : message).parts.some((part) =>
+    part.kind === 'text' ? textIsWork && part.text.trim() !== '' : part.kind === 'file' || !answersOf(part),
+  );
 }
 
 function namedSkill(catalog: SkillCatalog, { message, options }: SkillRequest): SkillInfo | undefined {
@@ -98,11 +130,13 @@ function queueOf(id: string, message: Message): Queue {
   return isShortText(message.parts) ? 'text' : 'long-text';
 }
 
-/** Whether parts are little enough to be worked on in a worker's main thread. */
-export function isShortText(parts: Part[]): boolean {
+/** Whether parts are little enough to be worked on in a worker's main thread. Each of a policy's patterns reads them once more. */
+export function isShortText(parts: Part[], policy?: Policy): boolean {
   const lengthOf = (part: Part) =>
     part.kind === 'file' ? Infinity : (part.kind === 'text' ? part.text : JSON.stringify(part)).length;
-  return parts.reduce((sum, part) => sum + lengthOf(part), 0) <= SHORT_TEXT_CHARS;
+  return (
+    parts.reduce((sum, part) => sum + lengthOf(part), 0) * (1 + (policy?.patterns?.length ?? 0)) <= SHORT_TEXT_CHARS
+  );
 }
 
 function whichSkill({ all }: SkillCatalog): Message {
@@ -117,13 +151,13 @@ function whichSkill({ all }: SkillCatalog): Message {
 }
 
 export function answersIn(message: Message): Answer {
-  const given = message.parts.map((part) =>
-    part.kind === 'data' ? (part.data as { answers?: unknown } | null)?.answers : undefined,
-  );
-  const values = Object.fromEntries(
-    given.flatMap((answers) => (answers && typeof answers === 'object' ? Object.entries(answers) : [])),
-  );
+  const values = Object.fromEntries(message.parts.flatMap((part) => Object.entries(answersOf(part) ?? {})));
   return { message, text: textOf(message), values };
+}
+
+function answersOf(part: Part): object | undefined {
+  const answers = part.kind === 'data' ? (part.data as { answers?: unknown } | null)?.answers : undefined;
+  return answers && typeof answers === 'object' ? answers : undefined;
 }
 
 const textOf = ({ parts }: Message): string =>

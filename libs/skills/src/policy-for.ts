@@ -1,6 +1,7 @@
 import { invalid } from '@blotter/errors';
 import { mergePolicies, parsePolicy, PolicyError, type Policy } from '@blotter/policy';
 import type { LiveTask, Message } from '@blotter/tasks';
+import { isDeepStrictEqual } from 'node:util';
 
 export interface SkillRequest {
   message: Message;
@@ -35,4 +36,15 @@ export function policyFor(
 export function delegationPolicy({ options, environment }: SkillRequest): Policy | undefined {
   if (options.policy === undefined) return environment.policy;
   throw invalid("metadata.blotter.policy is refused for delegate, which always uses the environment's. Leave it out.");
+}
+
+/** An answer goes on under the policy that the question was asked under. It may repeat that policy, but not change it. */
+export function policyOfQuestion(
+  task: LiveTask,
+  { options }: SkillRequest,
+  given: Policy | undefined,
+): Policy | undefined {
+  const { policy } = task.content.history.find(({ version }) => version === task.turns[0]!.routedBy)!;
+  if (options.policy === undefined || isDeepStrictEqual(given, policy ?? {})) return policy;
+  throw invalid('metadata.blotter.policy cannot be changed by an answer. Leave it out.');
 }

@@ -75,12 +75,14 @@ export interface SkillContext {
   readonly message: Message;
   readonly hasCommand: boolean;
   readonly answers: readonly Answer[];
-  /** The messages before this one. */
+  /** Tells this message from the task's others, and stays the same at each call. */
+  readonly turn: number;
+  /** The messages before this one, less those with other principals' raw values. */
   readonly history: readonly Message[];
   readonly policy: Policy;
   /** The principal that sent the message. */
   readonly sender: string;
-  /** The tokens of the task's earlier artifacts, with their values. */
+  /** The tokens of the task's earlier artifacts, with their values. None, if others have written to the task. */
   readonly tokens: Readonly<Record<string, string>>;
   /** What `remember` last saved for this message. */
   readonly memory: unknown;

@@ -89,6 +89,8 @@ export interface Entry {
 export interface Content {
   contextId: string;
   title?: string;
+  /** Of all the payloads so far. */
+  bytes: number;
   history: Entry[];
   statusMessage?: Message;
   artifacts: Artifact[];

@@ -78,4 +78,5 @@ export interface Stamp {
   actor: Actor;
 }
 
-export type RecordedEvent = TaskEvent & Stamp;
+/** `bytes` is the size of its payload. */
+export type RecordedEvent = TaskEvent & Stamp & { bytes?: number };

@@ -6,13 +6,13 @@ import type { Task } from './task';
 export function evolveContent(before: Task, event: RecordedEvent): Content | undefined {
   const content = before.content ?? begin(event);
   if (!content || event.type === 'task.purged') return undefined;
-  return Object.assign({}, content, changes(before, content, event));
+  return Object.assign({}, content, changes(before, content, event), { bytes: content.bytes + (event.bytes ?? 0) });
 }
 
 function begin(event: RecordedEvent): Content | undefined {
   if (event.type !== 'task.submitted' || event.content?.contextId === undefined) return undefined;
   const { contextId, title } = event.content;
-  return { contextId, title, history: [], artifacts: [], tokens: {}, tokenFiles: [], webhooks: [] };
+  return { contextId, title, bytes: 0, history: [], artifacts: [], tokens: {}, tokenFiles: [], webhooks: [] };
 }
 
 function changes(before: Task, content: Content, event: RecordedEvent): Partial<Content> {

@@ -97,7 +97,11 @@ export const artifactId = (number: number): string => `artifact-${number}`;
 /** Every file that a task refers to. */
 export function filesOf({ content }: Task): FilePart[] {
   if (!content) return [];
-  const holders = [...content.history.map(({ message }) => message), ...content.artifacts];
+  const holders = [
+    ...content.history.map(({ message }) => message),
+    ...content.artifacts,
+    ...(content.statusMessage ? [content.statusMessage] : []),
+  ];
   const parts = holders.flatMap(({ parts, raw }) => [...parts, ...(raw?.publicParts ?? [])]);
   return [...parts.filter((part) => part.kind === 'file'), ...content.tokenFiles];
 }

@@ -1,5 +1,8 @@
-import type { Private, Saying } from '@blotter/skills';
-import type { Part, Question, Raw } from '@blotter/tasks';
+import type { Outcome, Private, Saying } from '@blotter/skills';
+import { isPaused, type Ending, type Message, type Part, type Question, type Raw } from '@blotter/tasks';
+import { randomUUID } from 'node:crypto';
+
+const OUTCOMES: Outcome['state'][] = ['completed', 'replied', 'failed', 'rejected', 'input-required', 'auth-required'];
 
 /** What a skill says, as parts that are sure to be stored and shown whole. Skills may be plain JavaScript. */
 export function partsOf(saying: Saying): Part[] {
@@ -15,12 +18,29 @@ export function rawOf({ raw }: Private, owner: string): Raw | undefined {
   return { owner, publicParts: raw === true ? undefined : partsOf(raw.publicParts) };
 }
 
-export function checkQuestions(questions: Question[] | undefined): Question[] | undefined {
-  const isQuestion = (question: Question | undefined) =>
-    typeof question?.id === 'string' && typeof question.prompt === 'string';
-  if (questions === undefined || (Array.isArray(questions) && questions.every(isQuestion))) return questions;
-  throw new TypeError('questions must be a list of {id, prompt, type}.');
+export const agentSays = (say: Saying): Message => ({ messageId: randomUUID(), role: 'agent', parts: partsOf(say) });
+
+export function endingOf(outcome: Outcome, sender: string): Ending {
+  if (!OUTCOMES.includes(outcome.state))
+    throw new TypeError('A skill returns nothing, or an outcome such as {state: "completed"}.');
+  const state = outcome.state === 'replied' ? 'completed' : outcome.state;
+  const replied = outcome.state === 'replied' || undefined;
+  if (outcome.say === undefined && !isPaused(state) && !replied) return { state };
+  const message = { raw: rawOf(outcome, sender), ...agentSays(outcome.say!) };
+  if (!isPaused(state)) return { state, message, replied };
+  const { questions = [openQuestion(message)], reviewersOnly } = outcome as Partial<Message>;
+  if (!Array.isArray(questions) || !questions.every(isQuestion))
+    throw new TypeError('questions must be a list of {id, prompt, type}.');
+  return { state, message: { ...message, questions, reviewersOnly } };
 }
+
+function openQuestion({ parts }: Message): Question {
+  const prompt = parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join('\n');
+  return { id: 'answer', prompt, type: 'text' };
+}
+
+const isQuestion = (question: Question | undefined) =>
+  typeof question?.id === 'string' && typeof question.prompt === 'string';
 
 function isPart(part: Part | undefined): boolean {
   switch (part?.kind) {

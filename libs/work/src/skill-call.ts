@@ -14,19 +14,10 @@ import {
   type SkillContext,
   type SkillInfo,
 } from '@blotter/skills';
-import {
-  artifactId,
-  isFinal,
-  isPaused,
-  type Ending,
-  type FilePart,
-  type Message,
-  type Origin,
-  type Output,
-} from '@blotter/tasks';
-import { randomUUID } from 'node:crypto';
+import { artifactId, type Ending, type FilePart, type Message, type Origin, type Output } from '@blotter/tasks';
+import { hasCode, messageOf } from '@blotter/errors';
 import type { Attempt } from './attempt';
-import { checkQuestions, partsOf, rawOf } from './sayings';
+import { agentSays, endingOf, partsOf, rawOf } from './sayings';
 
 /** A skill's view of its task, for one attempt. It turns what the skill does into fenced commits, in order. */
 export class SkillCall implements SkillContext {
@@ -39,6 +30,7 @@ export class SkillCall implements SkillContext {
   readonly history: Message[];
   readonly policy: Policy;
   readonly sender: string;
+  readonly turn: number;
   readonly tokens: Record<string, string>;
   readonly memory: unknown;
   /** False when the message's files were all refused. */
@@ -65,9 +57,11 @@ export class SkillCall implements SkillContext {
     const { parts } = this.hasCommand ? withoutCommand(sent) : sent;
     this.message = { ...sent, parts: parts.filter((part) => !(part.kind === 'file' && part.problem)) };
     this.answers = turn.answers.map((version) => answersIn(entryAt(version).message));
+    const isOwn = ({ raw }: Message) => !raw || raw.owner === turn.sender;
     this.history = content.history.flatMap(({ version, message, hidden }) =>
-      version < turn.message && !hidden ? message : [],
+      version < turn.message && !hidden && isOwn(message) ? message : [],
     );
+    this.tokens = content.history.every(({ message }) => isOwn(message)) ? content.tokens : {};
     this.policy = entryAt(turn.routedBy).policy ?? {};
 
     this.files = [sent, ...this.answers.map(({ message }) => message)].flatMap(({ parts }) =>
@@ -78,7 +72,7 @@ export class SkillCall implements SkillContext {
       this.refusals.size === 0 ||
       this.refusals.size < this.files.length ||
       (this.hasCommand && this.message.parts.length > 0);
-    [this.sender, this.tokens, this.artifactCount] = [turn.sender, content.tokens, artifactCount];
+    [this.sender, this.turn, this.artifactCount] = [turn.sender, turn.message, artifactCount];
   }
 
   get hasRefusedFiles(): boolean {
@@ -146,21 +140,10 @@ export class SkillCall implements SkillContext {
   }
 
   private endingOf(outcome: Outcome): Ending {
-    const state = outcome.state === 'replied' ? 'completed' : outcome.state;
-    if (!isFinal(state) && !isPaused(state))
-      throw new TypeError('A skill returns nothing, or an outcome such as {state: "completed"}.');
-    if (state === 'completed' && this.hasRefusedFiles) return this.endingOf(this.failureOverFiles());
-    const { questions, reviewersOnly } = outcome as Partial<Message>;
-    const message =
-      outcome.say === undefined
-        ? undefined
-        : {
-            ...agentSays(outcome.say),
-            questions: checkQuestions(questions),
-            reviewersOnly,
-            raw: rawOf(outcome, this.sender),
-          };
-    return { state, message, replied: outcome.state === 'replied' || undefined };
+    const ending = endingOf(outcome, this.sender);
+    return ending.state === 'completed' && this.hasRefusedFiles
+      ? endingOf(this.failureOverFiles(), this.sender)
+      : ending;
   }
 
   /** A file's name can be personal data, so others learn only its place in the message. */
@@ -194,12 +177,16 @@ export class SkillCall implements SkillContext {
       await this.attempt.commit({ type: 'report', outputs, ending });
     } catch (error) {
       this.attempt.abort(error);
-      throw error;
+      if (!hasCode(error, 'too-large')) throw error;
+      // No other attempt would fit either.
+      await this.attempt.commit({
+        type: 'report',
+        outputs: [],
+        ending: { state: 'failed', message: agentSays(messageOf(error)) },
+      });
     }
   }
 }
-
-const agentSays = (say: Saying): Message => ({ messageId: randomUUID(), role: 'agent', parts: partsOf(say) });
 
 /** A skill need not await what it reports, and a rejection that nobody awaits would end the process. */
 function handled<T>(promise: Promise<T>): Promise<T> {

@@ -1,7 +1,7 @@
 import { restoreContent } from '@blotter/pii';
 import { contentOf, partOf } from '@blotter/redaction';
 import type { SkillContext } from '@blotter/skills';
-import type { Part, Question } from '@blotter/tasks';
+import type { Part } from '@blotter/tasks';
 import type { WirePart } from './downstream';
 
 /** What the downstream agent said: with the tokens restored for the sender, and as it came for everyone else. */
@@ -26,10 +26,4 @@ async function fromWire(
   if (raw !== undefined) return task.saveFile({ bytes: Buffer.from(raw, 'base64'), name, mediaType });
   if (url !== undefined) return { kind: 'file', url, name, mediaType };
   return text === undefined ? { kind: 'data', data: data ?? null } : { kind: 'text', text };
-}
-
-/** A pause always comes with a question to answer, whether or not the downstream agent words one. */
-export function questionsIn(parts: Part[]): Question[] {
-  const prompt = parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join('\n');
-  return [{ id: 'answer', prompt: prompt || 'The downstream agent needs more input.', type: 'text' }];
 }

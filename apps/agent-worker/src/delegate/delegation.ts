@@ -13,9 +13,11 @@ import {
 import { isShortText, type Outcome, type SkillContext } from '@blotter/skills';
 import type { Part } from '@blotter/tasks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { questionsIn, restored } from './answers';
+import { restored } from './answers';
 import type { Downstream, WireMessage, WirePart, WireTask } from './downstream';
 
+// How long after an answer the agent may still show the question that was answered.
+const STALE_MS = 3000;
 const POLL_MS = { first: 25, longest: 1000 };
 
 const ENDINGS = {
@@ -98,7 +100,7 @@ export class Delegation {
 
     const reply = await this.downstream.send({
       // The same after a crash, so that the agent can tell a repeat.
-      messageId: `${task.taskId}-${task.history.length}-${step}`,
+      messageId: `${task.taskId}-${task.turn}-${step}`,
       ...(downstreamId === undefined ? { contextId: task.taskId } : { taskId: downstreamId }),
       parts: await Promise.all(results.map(({ part }) => this.toWire(part))),
     });
@@ -109,12 +111,12 @@ export class Delegation {
 
   private async follow(first: WireTask): Promise<Outcome> {
     let relayed: string | undefined;
+    const staleUntil = Date.now() + STALE_MS;
     for (let latest = first, delay = POLL_MS.first; ; delay = Math.min(delay * 1.5, POLL_MS.longest)) {
       const { status } = latest;
       const ending = ENDINGS[status.state as keyof typeof ENDINGS] as Outcome['state'] | undefined;
       const { asked } = this.memory;
-      // Just after an answer, the agent may still show the question that was answered.
-      const isStale = asked?.forwarded && asked.status === JSON.stringify(status);
+      const isStale = asked?.forwarded && asked.status === JSON.stringify(status) && Date.now() < staleUntil;
       if (ending && !isStale) return this.end(latest, ending);
       if (!ending && status.message?.parts && status.message.messageId !== relayed) {
         relayed = status.message.messageId;
@@ -131,7 +133,7 @@ export class Delegation {
     );
     if (state === 'input-required' || state === 'auth-required') {
       await this.save({ asked: { status: JSON.stringify(status), answer: this.task.answers.length } });
-      return { state, say: parts, raw, questions: questionsIn(parts) };
+      return { state, say: parts, raw };
     }
     const answerIsMessage = state === 'completed' && artifacts.length === 0 && status.message;
     await this.complete(answerIsMessage ? [answerIsMessage] : artifacts);
@@ -160,7 +162,7 @@ export class Delegation {
   }
 
   private withRedactor<T>(policy: Policy, parts: Part[], work: (redactor: Redactor) => Promise<T>): Promise<T> {
-    return this.redactors.use(isShortText(parts) ? 'local' : 'sandboxed', this.task, policy, work);
+    return this.redactors.use(isShortText(parts, policy) ? 'local' : 'sandboxed', this.task, policy, work);
   }
 
   private save(changes: Memory): Promise<void> {

@@ -1,3 +1,4 @@
+import { within } from '@blotter/async';
 import { loadSettings, type Settings } from '@blotter/config';
 import { invalid } from '@blotter/errors';
 import { PrivateServers, Supervised } from '@blotter/local-servers';
@@ -26,7 +27,8 @@ export async function supervise(named: string[]): Promise<void> {
       (start) => start.status === 'rejected',
     );
     if (names.includes('gateway')) printWelcome(settings, first, !failure);
-    if (failure) throw failure.reason;
+    // Ctrl-C during the start ends the apps too, which is no failure.
+    if (failure && !(await within(0, stopRequested))) throw failure.reason;
     await stopRequested;
   } finally {
     await Promise.all(apps.map((app) => app.stop()));

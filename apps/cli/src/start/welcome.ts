@@ -8,7 +8,7 @@ export function printWelcome(settings: Settings, first: FirstStart | undefined, 
     console.log('Made the first organization. Its key and password are shown only this once:\n');
     console.log(`  API key      ${first.apiKey}\n  Organization ${first.organizationId}`);
     console.log(`  Workspace    ${first.workspaceId}\n  Environment  ${first.environmentId}`);
-    console.log(`  Admin user   ${first.email}\n  Password     ${first.password}\n`);
+    console.log(`  Admin user   ${first.email}\n  Password     ${first.password ?? '(as it was)'}\n`);
     console.log(`Sign in to the console at ${settings.publicUrl}/console with that user and password.\n`);
   }
   if (!ready) return;

@@ -60,7 +60,9 @@ function ChainBadge({ valid, checkpointed }: Trail['chain']) {
   if (!valid) return <Badge tone="bad">Chain broken</Badge>;
   return (
     <>
-      <small>{checkpointed ? 'Covered by a signed checkpoint' : 'Not yet in a checkpoint'}</small>
+      <small>
+        {checkpointed ? 'Signed in a checkpoint, which “blotter audit verify” checks' : 'Not yet in a checkpoint'}
+      </small>
       <Badge tone="good">Chain intact</Badge>
     </>
   );

@@ -121,7 +121,9 @@ const toProto = (method: string, json: unknown): unknown =>
 function statusOf(thrown: unknown) {
   const error = publicError(thrown);
   const { grpcCode, reason } = errorForms(error);
+  // It travels in a trailer, which takes neither much text nor half a character.
+  const details = error.message.slice(0, 1000).toWellFormed();
   const metadata = new Metadata();
-  metadata.set(GRPC_STATUS_DETAILS_BIN, encodeGrpcStatusDetails(grpcCode, error.message, reason));
-  return { code: grpcCode, details: error.message, metadata };
+  metadata.set(GRPC_STATUS_DETAILS_BIN, encodeGrpcStatusDetails(grpcCode, details, reason));
+  return { code: grpcCode, details, metadata };
 }

@@ -62,7 +62,7 @@ export class SearchController {
       : state === 'review'
         ? this.reviews(caller, request)
         : this.list(caller, request));
-    return { tasks: tasks.map(summaryOf), nextCursor };
+    return { tasks: tasks.map((task) => summaryOf(task, caller)), nextCursor };
   }
 
   private async byId(caller: Caller, id: string): Promise<TaskPage> {
@@ -95,12 +95,14 @@ export class SearchController {
 const needsReview = ({ status }: ShownTask): boolean =>
   status.state === 'input-required' && status.message?.reviewersOnly === true;
 
-function summaryOf(task: ShownTask): TaskSummary {
+function summaryOf(task: ShownTask, { scopes }: Caller): TaskSummary {
+  // An auditor alone is shown no content.
+  const seesContent = scopes.includes('a2a');
   const { taskId, contextId, origin, status, skill, title, createdAt, expiresAt } = task;
-  const said = status.message?.parts.find((part) => part.kind === 'text');
+  const said = seesContent ? status.message?.parts.find((part) => part.kind === 'text') : undefined;
   return {
     id: taskId,
-    contextId,
+    contextId: seesContent ? contextId : '',
     workspaceId: origin.workspaceId,
     environmentId: origin.environmentId,
     state: status.state,

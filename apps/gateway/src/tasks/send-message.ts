@@ -105,11 +105,12 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
 
     const { message, webhook } = request;
     return this.engine.deliver({ actor: caller.principalId, key, to }, (task) => {
-      const { maxTaskMessages } = this.settings;
-      if (task.content.history.length >= maxTaskMessages) {
+      const { maxTaskMessages, maxTaskBytes } = this.settings;
+      if (task.content.history.length >= maxTaskMessages || task.content.bytes >= maxTaskBytes) {
+        const limits = `${maxTaskMessages} messages or ${maxTaskBytes} bytes`;
         throw new BlotterError(
           'unsupported-operation',
-          `The task holds ${maxTaskMessages} messages and takes no more. Start a new task in its context.`,
+          `The task has reached ${limits} and takes no more. Start a new task in its context.`,
         );
       }
       if (webhook) this.webhooks.check(caller, webhook, task);

@@ -69,7 +69,11 @@ export class WatchTaskHandler implements IQueryHandler<WatchTask> {
   }: WatchTask): Promise<ItemStream> {
     const isSend = typeof target !== 'string';
     const task = isSend ? await this.replyOr(caller, target) : (await this.access.load(caller, target)).task;
-    if (lastEventId !== undefined) return this.resume(caller, task, lastEventId);
+    const seen = /^\d+$/.test(lastEventId ?? '') ? Number(lastEventId) : Infinity;
+    if (seen <= task.version)
+      return this.stream([], caller, task, isFinal(task.state) && seen >= task.stateVersion ? undefined : seen);
+    // A send has been accepted by now, so it starts with the snapshot and is not refused.
+    if (lastEventId && !isSend) throw invalid('Last-Event-ID is not the id of an event of this task.');
     if (refusesFinal && isFinal(task.state)) {
       throw new BlotterError(
         'unsupported-operation',
@@ -88,12 +92,6 @@ export class WatchTaskHandler implements IQueryHandler<WatchTask> {
       caller,
       task,
     );
-  }
-
-  private resume(caller: Caller, task: LiveTask, lastEventId: string): ItemStream {
-    const seen = /^\d+$/.test(lastEventId) ? Number(lastEventId) : Infinity;
-    if (seen > task.version) throw invalid('Last-Event-ID is not the id of an event of this task.');
-    return this.stream([], caller, task, isFinal(task.state) && seen >= task.stateVersion ? undefined : seen);
   }
 
   /** The opening items, and then the updates after version `seen`, if any are to come. */

@@ -44,7 +44,9 @@ export class Organizations {
 
   /** The first organization is that of whoever runs the installation. */
   async isOperator({ organizationId }: Admin): Promise<boolean> {
-    return (await this.db.prisma.organization.findFirst({ orderBy: OLDEST_FIRST }))?.id === organizationId;
+    return (
+      (await this.db.prisma.installationFact.findUnique({ where: { name: 'operator' } }))?.value === organizationId
+    );
   }
 
   /** The organization that has a workspace, environment, key, user or client with this id. */
