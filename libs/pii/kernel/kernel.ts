@@ -13,7 +13,7 @@ export function addRow(to: usize, from: usize, width: usize): void {
 
 /**
  * Multiplies each row of `input`, with its neighbours `tapStep` bytes apart, by a layer's weights.
- * It works on four rows and eight outputs at a time, so that each load feeds several products.
+ * It works on three rows and eight outputs at a time, so that each load feeds several products.
  * A hidden layer stores the positive part of the result. Any other adds the result to `output`.
  */
 export function layer(
@@ -28,19 +28,18 @@ export function layer(
 ): void {
   for (let column: usize = 0; column < outputs; column += 8) {
     const bias = biases + 4 * column;
-    for (let row: usize = 0; row < rows * ROW; row += 4 * ROW) {
+    for (let row: usize = 0; row < rows * ROW; row += 3 * ROW) {
       let a0 = v128.load(bias);
       let a1 = v128.load(bias, 16);
       let b0 = a0,
         b1 = a1,
         c0 = a0,
-        c1 = a1,
-        d0 = a0,
-        d1 = a1;
+        c1 = a1;
       let weight = biases + 4 * outputs + column * taps * ROW;
       for (let tap: usize = 0; tap < taps; tap++) {
         const first = input + row + tap * tapStep;
-        for (let at = first; at < first + ROW; at += 4, weight += 32) {
+        let at = first;
+        do {
           const w0 = v128.load(weight);
           const w1 = v128.load(weight, 16);
           let pair = v128.load32_splat(at);
@@ -52,16 +51,13 @@ export function layer(
           pair = v128.load32_splat(at, 2 * ROW);
           c0 = i32x4.add(c0, i32x4.dot_i16x8_s(pair, w0));
           c1 = i32x4.add(c1, i32x4.dot_i16x8_s(pair, w1));
-          pair = v128.load32_splat(at, 3 * ROW);
-          d0 = i32x4.add(d0, i32x4.dot_i16x8_s(pair, w0));
-          d1 = i32x4.add(d1, i32x4.dot_i16x8_s(pair, w1));
-        }
+          weight += 32;
+        } while ((at += 4) < first + ROW);
       }
       const to = output + row + 2 * column;
       finish(to, a0, a1, isHidden);
       finish(to + ROW, b0, b1, isHidden);
       finish(to + 2 * ROW, c0, c1, isHidden);
-      finish(to + 3 * ROW, d0, d1, isHidden);
     }
   }
 }

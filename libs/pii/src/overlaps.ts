@@ -13,11 +13,12 @@ const lengthOf = ({ start, end }: Span) => end - start;
  * Otherwise the loser keeps what is left of it, so that no part of it goes unredacted.
  */
 export function settle(text: string, claims: Finding[]): Finding[] {
-  if (claims.length < 2) return claims;
+  if (!overlap(claims)) return claims;
   const ordered = claims.toSorted(byStart);
   return overlap(ordered) ? takeInTurn(text, joinAlike(claims), []).sort(byStart) : ordered;
 }
 
+/** Whether any begins before the end of the one before it. */
 function overlap(ordered: Finding[]): boolean {
   for (let index = 1; index < ordered.length; index++) if (ordered[index]!.start < ordered[index - 1]!.end) return true;
   return false;

@@ -2,7 +2,7 @@ import { actionFor, type Policy } from '@blotter/policy';
 import { KnownValues } from './known-values';
 import { NAME_TYPES } from './model/tagger';
 import { findNames } from './names';
-import { settle, without, type Span } from './overlaps';
+import { settle, without } from './overlaps';
 import { findEarlierReplacements, PolicyMatchers } from './policy-matchers';
 import { findByRules } from './rules';
 import { headsThings, MAX_HEADING } from './rules/headings';
@@ -120,7 +120,8 @@ class TaskScanner implements Scanner {
 
   /** A `never` term is cut out of a name. An identifier, such as an email address, is spared only as a whole. */
   private withoutExempt(text: string, findings: Finding[]): Finding[] {
-    const never: Span[] = this.matchers.findNever(text);
+    if (!findings.length) return findings;
+    const never = this.matchers.findNever(text);
     const rest = without(text, findings, findEarlierReplacements(text));
     if (!never.length) return rest;
     const outside = without(text, rest, never);

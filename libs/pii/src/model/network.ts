@@ -16,7 +16,7 @@ const DILATIONS = [1, 2, 4, 8, 1];
 /** How many tokens to each side can affect a tag. */
 const REACH = DILATIONS.reduce((sum, step) => sum + step);
 const WINDOW = 512;
-/** Rows of zeros around a window, for the widest tap. The kernel's overrun of three rows fits in it too. */
+/** Rows of zeros around a window, for the widest tap. The kernel's overrun of two rows fits in it too. */
 const MARGIN = 8;
 const STATE = MARGIN * ROW_BYTES;
 const HIDDEN = STATE + (WINDOW + MARGIN) * ROW_BYTES;

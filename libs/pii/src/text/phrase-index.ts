@@ -45,7 +45,7 @@ for (let code = 0; code < 0x80; code++) classify(code);
 
 const isWord = (kind: Kind) => kind <= DIGIT;
 const isSkipped = (kind: Kind) => kind >= GAP;
-const extend = (hash: number, code: number) => Math.imul(hash ^ (folded[code]! + 1), 0x01000193) & 0x3fffffff;
+const extend = (hash: number, code: number) => Math.imul(hash ^ (code + 1), 0x01000193) & 0x3fffffff;
 
 /** A phrase without its case, accents and separators, and the number of gaps between its words. */
 function skeletonOf(phrase: string): { skeleton: string; gaps: number } {
@@ -84,9 +84,8 @@ export class PhraseIndex<Value> {
     entry.gaps = skeleton.length >= 7 && /\d/.test(skeleton) ? skeleton.length : Math.max(gaps, entry.gaps);
     this.phrases.set(skeleton, entry);
     let hash = 0;
-    for (let at = 0; at < phrase.length; at++) {
-      if (isSkipped(kindAt(phrase, at))) continue;
-      hash = extend(hash, phrase.charCodeAt(at));
+    for (let at = 0; at < skeleton.length; at++) {
+      hash = extend(hash, skeleton.charCodeAt(at));
       if (!this.prefixes.has(hash)) this.prefixes.set(hash, false);
     }
     this.prefixes.set(hash, true);
@@ -117,7 +116,7 @@ export class PhraseIndex<Value> {
         continue;
       }
       skipped = 0;
-      hash = extend(hash, text.charCodeAt(at));
+      hash = extend(hash, folded[text.charCodeAt(at)]!);
       const isWhole = this.prefixes.get(hash);
       if (isWhole === undefined) break;
       if (isWhole && this.isBoundary(kind, kindAt(text, at + 1))) (ends ??= []).push(at + 1);
