@@ -9,6 +9,9 @@ export const NAME_TYPES: ReadonlySet<string> = new Set(KINDS);
 /** For each kind. A missed person costs more than a missed place, so the odds of one count double. */
 const WEIGHTS = [2, 1, 1, 1];
 
+/** Longer than any address, and a bound on memory. */
+const MAX_RUN = 64;
+
 /** A token that is likely enough to be part of a name. */
 interface Tagged {
   token: Token;
@@ -69,7 +72,7 @@ class Runs {
   add(tagged: Tagged): void {
     // The model knows few Greek or Cyrillic words, and would take most for names.
     if (/^[ά-ώа-џ]/.test(tagged.token.text)) return this.end();
-    if (this.run.length && this.startsAnother(tagged)) this.end();
+    if (this.run.length >= MAX_RUN || (this.run.length && this.startsAnother(tagged))) this.end();
     // Punctuation counts only between two words of a run.
     if (hasLetterOrDigit(tagged.token.text)) this.run.push(tagged);
   }

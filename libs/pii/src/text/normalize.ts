@@ -7,7 +7,7 @@ export interface Normalized {
 }
 
 /** Anything but plain ASCII, and line breaks that are written out as in a logged JSON string. */
-const UNUSUAL = /\r\n|[^\t\n -~]|\\[nrt](?=[A-Z\d\\])/gu;
+const UNUSUAL = /\r\n|\p{Default_Ignorable_Code_Point}{1,1000}|[^\t\n -~]|\\[nrt](?=[A-Z\d\\])/gu;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}|\0/u;
 const DIGIT = /\p{Nd}/u;
 /** Ligatures, full-width and circled forms, and mathematical letters. */
@@ -65,7 +65,7 @@ function plainForm(unusual: string): string {
   let plain = plainForms.get(unusual);
   if (plain === undefined) {
     plain = findPlainForm(unusual);
-    if (plainForms.size < MAX_REMEMBERED) plainForms.set(unusual, plain);
+    if (unusual.length <= 2 && plainForms.size < MAX_REMEMBERED) plainForms.set(unusual, plain);
   }
   return plain;
 }
