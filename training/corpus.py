@@ -131,6 +131,7 @@ if __name__ == "__main__":
     parts = [stream([{"text": text, "spans": []} for text in texts], chances), stream(swapped)]
     parts += [stream(synthetic[: scaled(len(synthetic))])] * 2 + [stream(annotated)] * 4
     tokens = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    # A hopeful check: copies of these passages, with other names, stay in the swapped text.
     kept_back = scaled(200_000)
     training = {name: column[kept_back:] for name, column in tokens.items()}
     checks = {
