@@ -34,6 +34,11 @@ describe('CSV', () => {
     expect(await redactText('a.csv', `${row}303-555-0178\n`)).toBe(`${row}[PHONE_NUMBER]\n`);
   });
 
+  it('keeps its place through a long file', async () => {
+    const file = (phone: string) => `a,b\r\n${`"😀\n😀",${phone}\r\n`.repeat(9000)}`;
+    expect((await redactText('a.csv', file('303-555-0178'))) === file('[PHONE_NUMBER]')).toBe(true);
+  });
+
   it('names the row of an unclosed quotation mark', async () => {
     await expect(redact('a.csv', 'a,b\n1,"2\n')).rejects.toThrow('row 2');
   });

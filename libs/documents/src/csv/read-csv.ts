@@ -1,17 +1,19 @@
-import { CsvError, type Options, parse } from 'csv-parse/sync';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { CsvError, type Options, parse } from 'csv-parse';
 import { type EditableText, overwrite, slice, whole } from '../core/editable-text.js';
 import { inspectValue } from '../core/encoded-content.js';
 import { type Cell, Table } from '../core/table.js';
 import { corrupt } from '../document-error.js';
 import type { Format } from '../format.js';
-import { openTextFile } from '../text/text-file.js';
+import { chunksOf, openTextFile } from '../text/text-file.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_CHARACTERS = 32_768;
 const FORMULA_START = /^[=+\-@]/;
 const AS_SAVED: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: ['\r\n', '\n', '\r'] };
 
-export const readCsv: Format = (bytes, job) => {
+export const readCsv: Format = async (bytes, job) => {
   const { content, write } = openTextFile(bytes);
   const delimiter = delimiterOf(content.text.slice(0, SAMPLE_CHARACTERS));
   const table = new Table((cell, about) => inspectValue(cell, job, about));
@@ -30,7 +32,7 @@ export const readCsv: Format = (bytes, job) => {
     return null;
   };
   try {
-    parse(content.text, { ...AS_SAVED, delimiter, on_record: addRow });
+    await pipeline(Readable.from(chunksOf(content.text)), parse({ ...AS_SAVED, delimiter, on_record: addRow }));
   } catch (error) {
     throw error instanceof CsvError ? corrupt('CSV file', `a quotation mark in row ${row + 1} is never closed`) : error;
   }

@@ -1,5 +1,5 @@
 import { type PDFContext, PDFInvalidObject, PDFParser } from '@cantoo/pdf-lib';
-import { corrupt, DocumentError, tooLarge } from '../document-error.js';
+import { corrupt, tooLarge } from '../document-error.js';
 import type { Format, Job } from '../format.js';
 import { Canvases } from './canvas.js';
 import { Erasures } from './erasures.js';
@@ -66,7 +66,11 @@ export const readPdf: Format = async (bytes, job) => {
 async function parse(bytes: Buffer, job: Job): Promise<PDFContext> {
   // Readers would repair it and show what is left, but pages may be missing.
   if (bytes.lastIndexOf('%%EOF') < Math.max(0, bytes.lastIndexOf('endobj'))) throw corrupt('PDF', 'its end is missing');
-  const plain = await plainCopy(bytes, job);
+  const plain = await PdfiumDocument.use(bytes, job.password, (document) => {
+    if (document.pageCount > job.limits.pages) throw tooLarge('pages', job.limits.pages);
+    if (document.isEncrypted) job.removed('password protection');
+    return document.plainCopy();
+  });
   try {
     const context = await PDFParser.forBytesWithOptions(plain, Infinity).parseDocument();
     // pdf-lib would write back the bytes of an object that it cannot parse.
@@ -75,20 +79,5 @@ async function parse(bytes: Buffer, job: Job): Promise<PDFContext> {
     return context;
   } catch {
     throw corrupt('PDF');
-  }
-}
-
-async function plainCopy(bytes: Buffer, job: Job): Promise<Buffer> {
-  try {
-    return await PdfiumDocument.use(bytes, job.password, (document) => {
-      if (document.pageCount > job.limits.pages) throw tooLarge('pages', job.limits.pages);
-      if (document.isEncrypted) job.removed('password protection');
-      return document.plainCopy();
-    });
-  } catch (error) {
-    // pdf-lib reads objects in turn, and so gets through some plain files whose index PDFium cannot repair.
-    const isCorrupt = error instanceof DocumentError && error.code === 'corrupt';
-    if (isCorrupt && !bytes.includes('/Encrypt') && !bytes.includes('/ObjStm')) return bytes;
-    throw error;
   }
 }

@@ -7,14 +7,15 @@ import { corrupt, DocumentError } from '../document-error.js';
 import type { Write } from '../format.js';
 
 const SAMPLE_BYTES = 65_536;
-const CHUNK_CHARACTERS = 1 << 20;
+const CHUNK_CHARACTERS = 1 << 15;
 
 export function decodeText(bytes: Buffer): { text: string; encoding: string; mark: string } {
   const encoding = isUtf8(bytes) ? 'utf8' : detect(bytes.subarray(0, SAMPLE_BYTES))?.replace('ASCII', 'windows-1252');
   if (!encoding || !iconv.encodingExists(encoding)) {
     throw new DocumentError('unsupported', 'The text is in an unknown encoding. Save it as UTF-8.');
   }
-  const text = iconv.decode(bytes, encoding, { stripBOM: false });
+  // Node's own decoder gives a string of one byte a character where it can, which halves a large file in memory.
+  const text = encoding === 'utf8' ? bytes.toString() : iconv.decode(bytes, encoding, { stripBOM: false });
   const mark = text.startsWith('\ufeff') ? '\ufeff' : '';
   return { text: text.slice(mark.length), encoding, mark };
 }
@@ -40,10 +41,17 @@ export function openTextFile(bytes: Buffer): { content: EditableText; splices: S
     const splice = splices.splicer();
     const encoder = iconv.getEncoder(encoding);
     const chunks = [encoder.write(mark)];
-    for (let at = 0; at < text.length; at += CHUNK_CHARACTERS) {
-      chunks.push(encoder.write(splice(text.slice(at, at + CHUNK_CHARACTERS))));
-    }
+    for (const chunk of chunksOf(text)) chunks.push(encoder.write(splice(chunk)));
     return Buffer.concat([...chunks, encoder.end() ?? Buffer.alloc(0)]);
   };
   return { content: splices.at(0, text), splices, write };
+}
+
+/** Small enough that the copies made of each die young. No character is cut in two. */
+export function* chunksOf(text: string): Generator<string> {
+  for (let start = 0, end; start < text.length; start = end) {
+    end = start + CHUNK_CHARACTERS;
+    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+    yield text.slice(start, end);
+  }
 }
