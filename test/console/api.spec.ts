@@ -37,6 +37,11 @@ describe('search', () => {
     for (const query of [{ id: 'no id' }, { contextId: "\0' OR true" }]) expect(await found(query)).toEqual([]);
   });
 
+  test('shows an auditor no content', async () => {
+    const { tasks } = await search({}, await newKey(admin, ['audit']));
+    expect([tasks.length, /case 7|It broke/.test(JSON.stringify(tasks))]).toEqual([5, false]);
+  });
+
   test('pages, and finds a review behind other paused tasks', async () => {
     const { nextCursor } = await search({ limit: 3 });
     expect(await found({ cursor: nextCursor })).toEqual([review.id, done.id]);

@@ -62,7 +62,7 @@ export class SearchController {
       : state === 'review'
         ? this.reviews(caller, request)
         : this.list(caller, request));
-    return { tasks: tasks.map((task) => summaryOf(task, caller)), nextCursor };
+    return { tasks: tasks.map((task) => summaryOf(task, user)), nextCursor };
   }
 
   private async byId(caller: Caller, id: string): Promise<TaskPage> {
