@@ -12,6 +12,8 @@ interface Known {
 }
 
 const MAX_LENGTH = 200;
+/** Bounds a scanner's memory. A file that has more is searched for its values by the code that reads it. */
+export const MAX_VALUES = 150_000;
 /** The model's lesser guesses are not spread: one slip would repeat through a whole document. */
 const SURE_NAME = 0.5;
 const NEVER_ALONE = wordSet(
@@ -23,6 +25,7 @@ export class KnownValues {
   private readonly index = new PhraseIndex<Known>();
 
   learn(value: string, { type, score }: Finding): void {
+    if (this.index.size >= MAX_VALUES) return;
     // A short number, such as an age, is mostly something else when it comes again.
     if (value.length > MAX_LENGTH || value.length < (/^\d+$/.test(value) ? 4 : 2)) return;
     if (type === 'DATE_TIME' && !/\d/.test(value)) return;

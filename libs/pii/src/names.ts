@@ -13,7 +13,9 @@ export function findNames(text: string, threshold: number): Finding[] {
   const names: Finding[] = [];
   for (const finding of tagNames(text, threshold)) {
     const name = narrowed(text, finding);
-    if (name.start < name.end && name.score >= scoreNeeded(text, name.start, name.end)) names.push(name);
+    const isDoubtful =
+      name.score < Math.max(isHeading(text, name) ? LIKELY : 0, scoreNeeded(text, name.start, name.end));
+    if (name.start < name.end && !isDoubtful) names.push(name);
   }
   return names;
 }
@@ -26,6 +28,13 @@ function narrowed(text: string, { type, start, end, score }: Finding): Finding {
   const nextLine = /\n *(\p{Lu}\p{Ll}+) \p{Ll}$/u.exec(text.slice(Math.max(start, end - 30), end + 2));
   const cut = nextLine && isOrdinaryWord(nextLine[1]!) ? nextLine[0].length - 2 : 0;
   return { type, start: start + (skipped?.[0].length ?? 0), end: end - cut, score };
+}
+
+/** An everyday word with a line to itself has its capital as a heading. A person's name there may be a signature. */
+function isHeading(text: string, { type, start, end }: Finding): boolean {
+  const hasLineToItself =
+    /(?:^|\n)#* ?$/.test(text.slice(Math.max(0, start - 9), start)) && /^\r?(?:\n|$)/.test(text.slice(end, end + 2));
+  return type !== 'PERSON' && hasLineToItself && isOrdinaryWord(text.slice(start, end));
 }
 
 export function opensQuestionOrOrder(text: string, start: number, end: number): boolean {

@@ -1,5 +1,5 @@
 import { actionFor, type Policy } from '@blotter/policy';
-import { KnownValues } from './known-values';
+import { KnownValues, MAX_VALUES } from './known-values';
 import { NAME_TYPES } from './model/tagger';
 import { findNames } from './names';
 import { settle, without } from './overlaps';
@@ -114,7 +114,7 @@ class TaskScanner implements Scanner {
   private typeOf(text: string, { type, start, end }: Finding): string {
     if (!NAME_TYPES.has(type)) return type;
     const value = text.slice(start, end);
-    if (!this.typeOfName.has(value)) this.typeOfName.set(value, type);
+    if (this.typeOfName.size < MAX_VALUES && !this.typeOfName.has(value)) this.typeOfName.set(value, type);
     return this.typeOfName.get(value) ?? type;
   }
 

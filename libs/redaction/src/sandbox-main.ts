@@ -24,5 +24,7 @@ async function answer({ setup, method, input }: SandboxCall): Promise<void> {
   }
 }
 
-new Worker(require.resolve('./sandbox-watchdog.js'), { workerData: Number(process.argv[2]) }).unref();
+new Worker(require.resolve('./sandbox-watchdog.js'), {
+  workerData: [Number(process.argv[2]), process.argv[3]],
+}).unref();
 process.on('message', (call: SandboxCall) => void answer(call));

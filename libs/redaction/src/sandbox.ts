@@ -1,6 +1,8 @@
 import { BlotterError } from '@blotter/errors';
 import { fork, type ChildProcess } from 'node:child_process';
-import { constants, setPriority } from 'node:os';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { constants, setPriority, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { FileFault, type OnProgress } from './redactor';
 import { ALARM_FD, type SandboxCall, type SandboxReply } from './sandbox-protocol';
 
@@ -17,9 +19,11 @@ export class Sandbox {
 
   constructor(maxMemoryBytes: number) {
     const megabytes = Math.round(maxMemoryBytes / 2 ** 20);
-    this.child = fork(require.resolve('./sandbox-main.js'), [String(maxMemoryBytes)], {
+    // A converter needs a file in clear, and a killed child cannot remove it.
+    const scratch = mkdtempSync(join(tmpdir(), 'blotter-sandbox-'));
+    this.child = fork(require.resolve('./sandbox-main.js'), [String(maxMemoryBytes), scratch], {
       // It parses strangers' files, so it gets no settings and no keys. Its output may quote those files.
-      env: { PATH: process.env.PATH, HOME: process.env.HOME, TMPDIR: process.env.TMPDIR, MALLOC_ARENA_MAX: '2' },
+      env: { PATH: process.env.PATH, HOME: process.env.HOME, TMPDIR: scratch, MALLOC_ARENA_MAX: '2' },
       stdio: ['ignore', 'ignore', 'ignore', 'ipc', 'pipe'],
       execArgv: [`--max-old-space-size=${Math.round(megabytes * 0.7)}`],
       serialization: 'advanced',
@@ -31,9 +35,15 @@ export class Sandbox {
       `It needs more than the ${megabytes} MB of memory that one file may use.`,
     );
     this.child.stdio[ALARM_FD]!.on('data', () => (this.causeOfDeath ??= tooBig));
+    const removeScratch = () => {
+      process.off('exit', removeScratch);
+      rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    };
+    process.on('exit', removeScratch);
     this.ended = new Promise((_, reject) => {
       const end = (signal?: string | null) => {
         this.alive = false;
+        removeScratch();
         reject(this.causeOfDeath ?? (signal === 'SIGABRT' ? tooBig : unexpectedEnd(signal)));
       };
       this.child.on('close', (_code, signal) => end(signal)).on('error', () => end('SIGKILL'));

@@ -75,6 +75,10 @@ export class PhraseIndex<Value> {
   /** @param splitsIdentifiers Whether `phone` is a word of `homePhone` and `phone2`. */
   constructor(private readonly splitsIdentifiers = false) {}
 
+  get size(): number {
+    return this.phrases.size;
+  }
+
   /** The first value given for a phrase stays. */
   add(phrase: string, value: Value): void {
     const { skeleton, gaps } = skeletonOf(phrase);
