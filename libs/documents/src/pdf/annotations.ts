@@ -9,9 +9,10 @@ import {
 } from '@cantoo/pdf-lib';
 import { boundsOf, type Box, sizeOf, toBox, toMatrix, transformed } from '../core/geometry.js';
 import { inspectAuthor } from '../core/authors.js';
-import { fixed } from '../core/editable-text.js';
+import type { Edit } from '../core/editable-text.js';
 import type { Job, Place } from '../format.js';
 import { hexString, operands } from './content-parser.js';
+import type { EditedField } from './fields.js';
 import { HELVETICA } from './fonts.js';
 import type { Links } from './links.js';
 import { asDict, dictAt, get, itemsOf, keepOnly, name, numberAt, numbersOf, textAt } from './objects.js';
@@ -27,6 +28,8 @@ export interface Flattened {
   overlay: string;
   /** Marks for redaction that were never applied. */
   marks: Box[];
+  /** Fills up as the detector answers. */
+  editedFields: EditedField[];
 }
 
 /**
@@ -36,7 +39,7 @@ export interface Flattened {
 export function flattenAnnotations(page: PDFDict, resources: PDFDict, links: Links, job: Job, place: Place): Flattened {
   const { context } = page;
   const forms = dictAt(resources, 'XObject')?.clone() ?? context.obj({});
-  const flattened: Flattened = { overlay: '', marks: [] };
+  const flattened: Flattened = { overlay: '', marks: [], editedFields: [] };
   const kept: PDFDict[] = [];
 
   for (const [index, annotation] of itemsOf(get(page, 'Annots')).map(asDict).entries()) {
@@ -66,12 +69,6 @@ export function flattenAnnotations(page: PDFDict, resources: PDFDict, links: Lin
     );
     const value = isField ? textAt(inherited(annotation, 'V'), 'V') : textAt(annotation, 'Contents');
     const isSecret = isField && (numberAt(inherited(annotation, 'Ff'), 'Ff') ?? 0) & PASSWORD_FIELD;
-    // On the page the value will have lost its field's name, which may be all that gives it away.
-    if (isField && !isSecret)
-      job.inspect(fixed(value), {
-        place,
-        contexts: ['TU', 'T'].map((key) => textAt(inherited(annotation, key), key)).filter(Boolean),
-      });
     if (!isField) inspectAuthor(job, textAt(annotation, 'T'), place);
     if (value && !isField && subtype !== 'FreeText' && subtype !== 'FileAttachment') {
       kept.push(context.obj({ Type: 'Annot', Subtype: 'Text', Rect, Contents: PDFHexString.fromText(value) }));
@@ -87,6 +84,14 @@ export function flattenAnnotations(page: PDFDict, resources: PDFDict, links: Lin
       const shape = annotation.clone();
       keepOnly(shape, 'Type Subtype Rect QuadPoints L C IC CA F');
       kept.push(shape);
+    }
+    // On the page the value will have lost its field's name, which may be all that gives it away.
+    if (isField && !isSecret) {
+      const edit = (edits: readonly Edit[]) => {
+        if (appearance && isTyped) flattened.editedFields.push({ box, value, edits });
+      };
+      const contexts = ['TU', 'T'].map((key) => textAt(inherited(annotation, key), key)).filter(Boolean);
+      job.inspect({ text: value, edit }, { place, contexts });
     }
     if (!appearance) continue;
     forms.set(name(`Annotation${index}`), appearance);

@@ -76,12 +76,14 @@ export function blotPage(
 }
 
 /** A dense table has hundreds of blots and thousands of glyphs, too many to compare each with each. */
-function indexByHeight(blots: readonly Blot[]): (point: Point) => readonly Blot[] {
+export function indexByHeight<T extends { box: Box }>(items: readonly T[]): (point: Point) => readonly T[] {
   const band = (y: number) => Math.min(Math.max(Math.floor(y / 8), -2000), 2000);
-  const bands = new Map<number, Blot[]>();
-  for (const blot of blots) {
-    for (let at = band(blot.box.top); at <= band(blot.box.bottom); at++)
-      bands.set(at, [...(bands.get(at) ?? []), blot]);
+  const bands = new Map<number, T[]>();
+  for (const item of items) {
+    for (let at = band(item.box.top); at <= band(item.box.bottom); at++) {
+      if (!bands.has(at)) bands.set(at, []);
+      bands.get(at)!.push(item);
+    }
   }
   return ([, y]) => bands.get(band(y)) ?? [];
 }

@@ -136,6 +136,48 @@ describe('PDF', () => {
     expect(await selectableText(bytes)).toContain('[US_SSN]');
   });
 
+  it.each([
+    ['as it is', undefined, '[DATE_OF_BIRTH]'],
+    ['in another format', 'BT /F 12 Tf 9 40 Td (4 March 61) Tj ET', '[DATE_OF_BIRTH]'],
+  ])('takes out a short value that a field shows %s', async (_, appearance, expected) => {
+    const field = { Subtype: 'Widget', FT: 'Tx', T: PDFString.of('birth'), V: PDFString.of('3/4/61') };
+    const { bytes } = await redactPage((c) =>
+      annotated({ ...field, ...(appearance && { AP: { N: form(c, appearance) } }) }),
+    );
+    const text = await selectableText(bytes);
+    expect(text.replace(KEPT, '').trim()).toBe(expected);
+  });
+
+  const at = (x: number, y: number, text: string) => `BT /F 10 Tf ${x} ${y} Td (${text}) Tj ET `;
+  const beside = at(10, 80, 'SSN:') + at(10, 60, 'Order:') + at(90, 82, '287439420') + at(90, 60, '123456780');
+  it.each([
+    ['beside their labels', beside],
+    ['on a turned page', `0 1 -1 0 200 0 cm ${beside}`],
+    [
+      'on blanks in one line',
+      at(10, 80, 'Order ____________ SSN ____________') +
+        at(10, 50, 'Sign here') +
+        at(42, 81, '123456780') +
+        at(135, 81, '287439420'),
+    ],
+    ['under their labels', at(10, 85, 'SSN') + at(10, 55, 'Order') + at(12, 72, '287439420') + at(12, 42, '123456780')],
+  ])('knows values that were filled in later, %s', async (_, content) => {
+    const text = await selectableText((await redactPage(() => ({ content }))).bytes);
+    expect(text).not.toContain('287439420');
+    expect(text).toContain('[US_SSN]');
+    expect(text).toContain('123456780');
+  });
+
+  it('shows prose in two columns to the detector only once', async () => {
+    const column = (x: number) => at(x, 80, 'It was late in the day when') + at(x, 68, 'they came to the river');
+    const find = jest.fn(scanner.find);
+    await detectDocument(
+      { bytes: await makePdf(() => ({ content: column(10) + column(160) })) },
+      { scanner: { find } },
+    );
+    expect(find.mock.calls.flat(2)).toHaveLength(1);
+  });
+
   const wrongMap = '1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <41> <7A> <0042> endbfrange';
   it.each<[string, (context: PDFContext) => PageSpec]>([
     [
