@@ -52,6 +52,14 @@ export function inspectFormula(formula: EditableText, job: Job, names: Names, ab
   }
 }
 
+/** Whether a formula makes its result from its own text alone, with no cell, name or clock. */
+export function isSelfContained(formula: string): boolean {
+  const code = formula.replace(STRING, '0');
+  if (/[[!:]|\b(?:TODAY|NOW|INDIRECT)\(/i.test(code)) return false;
+  const words = code.match(/[\p{L}\p{N}_\\.]+\(?/gu) ?? [];
+  return words.every((word) => word.endsWith('(') || /^(?:[\d.]+(?:E\d*)?|TRUE|FALSE)$/i.test(word));
+}
+
 const BOOKMARK_FIELD = /^\s*(?:(?:PAGE|NOTE)?REF\s+|HYPERLINK\s+\\l\s+")([^\s"]+)/i;
 const LAYOUT_FIELD = /^\s*(?:TOC|PAGE|NUMPAGES|SEQ|STYLEREF|DATE|TIME|FORMTEXT|FORMCHECKBOX|EMBED|SHAPE|MERGEFIELD)\b/i;
 

@@ -25,6 +25,7 @@ export const REMOVED_ELEMENTS = new Map([
   ['presenceInfo', 'authors'],
   ['sheetDataSet', 'cached copies of linked workbooks'],
   ['rPh', 'phonetic readings'],
+  ['dateGroupItem', 'filters by date'],
   ['signatureline', 'digital signatures'],
   ...[...set('pivotSource slicer timeslicer')].map(
     (name) => [name, 'pivot caches and slicers (pivot tables stay as plain cells)'] as const,
@@ -43,6 +44,7 @@ const REMOVED_WITH = new Map(
     contentPart: 'twoCellAnchor oneCellAnchor AlternateContent',
     slicer: 'twoCellAnchor oneCellAnchor absoluteAnchor',
     timeslicer: 'twoCellAnchor oneCellAnchor absoluteAnchor',
+    dateGroupItem: 'filterColumn',
     oleObj: 'graphicFrame',
     oleObject: 'oleObjects',
     control: 'controls',

@@ -71,6 +71,41 @@ describe('Word', () => {
     expect(shownText((await redacted('a.docx', makeDocx(body)))['word/document.xml'])).toBe(expected);
   });
 
+  const deleted = (text: string) => `<w:del>${run(text, 'delText')}</w:del>`;
+  const inserted = (text: string) => `<w:ins>${run(text)}</w:ins>`;
+  const corrected = paragraph(deleted('287439420'), inserted('287439421'));
+  const column = (...cells: string[]) =>
+    `<w:tbl>${cells.map((cell) => `<w:tr><w:tc>${cell}</w:tc></w:tr>`).join('')}</w:tbl>`;
+  const mark = (type: string, data = '') => `<w:r><w:fldChar w:fldCharType="${type}">${data}</w:fldChar></w:r>`;
+  const control = (properties: string) =>
+    `<w:sdt><w:sdtPr>${properties}</w:sdtPr><w:sdtContent>${run('287439420')}</w:sdtContent></w:sdt>`;
+
+  it.each([
+    ['a corrected end', paragraph(run('287-43-'), deleted('9420'), inserted('9421')), '[US_SSN]'],
+    ['a correction under a label', paragraph(run('SSN:')) + corrected, 'SSN:[US_SSN][US_SSN]'],
+    [
+      'corrected and emptied cells',
+      column(paragraph(run('SSN')), corrected, paragraph(deleted('287439422'))),
+      'SSN[US_SSN][US_SSN][US_SSN]',
+    ],
+    ['a label without a colon', paragraph(run('SSN')) + paragraph(run('287439420')), 'SSN[US_SSN]'],
+    ['a control with a title', paragraph(run('No. '), control('<w:alias w:val="SSN"/>')), 'No. [US_SSN]'],
+    ['a control with a tag', paragraph(control('<w:tag w:val="ssn"/>'), run(' ok')), '[US_SSN] ok'],
+    [
+      'a form field',
+      paragraph(
+        mark('begin', '<w:ffData><w:name w:val="ssn"/></w:ffData>'),
+        mark('separate'),
+        run('287439420'),
+        mark('end'),
+        run(' ok'),
+      ),
+      '[US_SSN] ok',
+    ],
+  ])('knows a value from %s', async (_, body, expected) => {
+    expect(shownText((await redacted('a.docx', makeDocx(body)))['word/document.xml'])).toBe(expected);
+  });
+
   it('preserves a space that an edit leaves at the start of a run', async () => {
     const parts = await redacted('a.docx', makeDocx(paragraph(run('Victor Pres'), run('cott now'))));
     expect(parts['word/document.xml']).toContain('<w:t xml:space="preserve"> now</w:t>');
@@ -180,6 +215,24 @@ describe('Excel', () => {
       '<c><v>123456780</v></c><c t="str"><f>&quot;[US_SSN]&quot;</f><v>[US_SSN]</v></c>' +
         '<c t="inlineStr" s="1"><is><t>[US_SSN]</t></is></c><c t="inlineStr" s="2"><is><t>[DATE_OF_BIRTH]</t></is></c>',
     );
+  });
+
+  it('leaves no formula or filter that would bring a value back', async () => {
+    const rows = [
+      textCell('SSN'),
+      '<c><f>287*10^6+439420</f><v>287439420</v></c>',
+      '<c t="str"><f>CONCATENATE("287","-43-","9421")</f><v>287-43-9421</v></c>',
+      '<c><f>SUM($A$2,2)</f><v>287439422</v></c>',
+    ];
+    const filter =
+      '<filterColumn colId="0"><filters><dateGroupItem year="1961" month="3" day="4"/></filters></filterColumn>';
+    const parts = await redacted('a.xlsx', makeXlsx({ A: `${sheetData(...rows)}<autoFilter>${filter}</autoFilter>` }));
+    expect(parts[SHEET]!.replaceAll('&quot;', '"').match(/(?<=<f>)[^<]*/g)).toEqual([
+      '"[US_SSN]"',
+      '"[US_SSN]"',
+      'SUM($A$2,2)',
+    ]);
+    expect(parts[SHEET]).toContain('<autoFilter></autoFilter>');
   });
 
   it('reads shared strings, used or not, and says where they show', async () => {

@@ -1,15 +1,17 @@
 import { escapeUTF8 } from 'entities';
 import { format } from 'ssf';
-import { type EditableText, encoded, fixed, unescaped, whole } from '../core/editable-text.js';
+import { applyEdits, type EditableText, encoded, fixed, overwrite, unescaped, whole } from '../core/editable-text.js';
 import { type Cell, Table } from '../core/table.js';
 import { attributeOf, type XmlAttribute, type XmlElement } from '../xml/xml-parser.js';
-import { inspectFormula } from './formulas.js';
+import { inspectFormula, isSelfContained } from './formulas.js';
 import { type PartContext, PartReader } from './part-reader.js';
 import { SharedStrings } from './shared-strings.js';
 
 const CONTROL_ESCAPE = /_x[\dA-F]{4}_/gi;
 /** The codes in a print header for its section, font, size, colour and page number. */
 const HEADER_CODE = /&(?:"[^"]*"|\d+|K[\dA-F+-]{6}|[A-Z&])/g;
+/** Excel allows 255 UTF-16 units in one string of a formula. */
+const STRING_PIECE = /.{1,127}/gsu;
 const FORMULA_ATTRIBUTES = /^(?:location|refersTo|textlink|fmla[A-Z]\w+)$/;
 const NAME_ATTRIBUTES = new Map<string, 'sheet' | 'range' | 'column'>([
   ['sheet name', 'sheet'],
@@ -49,6 +51,7 @@ interface OpenCell {
   value?: { content: EditableText; element: XmlElement };
   inline?: EditableText;
   hasFormula?: boolean;
+  formula?: EditableText;
 }
 
 /** Reads any XML part of a workbook: what all Office parts have, and cells, formulas and names besides. */
@@ -95,6 +98,7 @@ export class SheetReader extends PartReader {
     if (this.cell && parent.local === 'v') {
       this.cell.value = { content, element: parent };
     } else if (this.cell && parent.local === 'f') {
+      this.cell.formula = content;
       inspectFormula(content, this.job, this.names, { place: this.cellPlace() });
     } else if (/^(?:odd|even|first)(?:Header|Footer)$/.test(parent.local)) {
       const escaped = encoded(content, (text) => text.replaceAll('&', '&&').replace(/^(?=\d)/, ' '));
@@ -106,7 +110,7 @@ export class SheetReader extends PartReader {
 
   override close(element: XmlElement, tagStart: number): void {
     if (element === this.cell?.element) {
-      const content = this.contentOf(this.cell);
+      const content = withFormula(this.contentOf(this.cell), this.cell.formula);
       if (content) this.row.push({ content: this.asColumnName(content), column: this.column, place: this.cellPlace() });
       this.cell = undefined;
     } else if (element.local === 'row' && element.parent?.local === 'sheetData') {
@@ -177,6 +181,24 @@ export class SheetReader extends PartReader {
   private cellPlace() {
     return { sheet: this.about.place?.sheet, cell: `${columnLetters(this.column)}${this.rowNumber}` };
   }
+}
+
+/**
+ * A formula such as DATE(1961,3,4) would bring its result back. It becomes the edited text, and stays a formula, since
+ * the calculation chain lists its cell.
+ */
+function withFormula(result?: EditableText, formula?: EditableText): EditableText | undefined {
+  if (!result || !formula) return result;
+  return {
+    text: result.text,
+    edit(edits) {
+      result.edit(edits);
+      if (!isSelfContained(formula.text)) return;
+      const text = applyEdits(result.text, edits);
+      const strings = text.match(STRING_PIECE) ?? [''];
+      overwrite(formula, strings.map((string) => `"${string.replaceAll('"', '""')}"`).join('&'));
+    },
+  };
 }
 
 function withoutControlEscapes(content: EditableText): EditableText {
