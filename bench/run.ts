@@ -7,6 +7,7 @@ const SUITES = {
   streams: () => import('./server/streams'),
   interfaces: () => import('./server/interfaces'),
   scale: () => import('./server/scale'),
+  documents: () => import('./documents/run'),
   soak: () => import('./server/soak'),
 };
 

@@ -2,7 +2,8 @@
 import { API_KEY, freePort, Installation } from '../../test/support/installation';
 import { connect, cpuMs, drive, round, sentence, v1Send, withDescendants } from './load';
 
-const SECONDS = Number(process.env.BENCH_SECONDS ?? 10);
+const SECONDS = Number(process.env.BENCH_SECONDS ?? 4);
+const ROUNDS = 3;
 
 export async function run() {
   const installation = new Installation({ MAX_REQUESTS_PER_SECOND: 1_000_000 });
@@ -12,20 +13,22 @@ export async function run() {
     const [{ fsync, commit }] = await installation.sql(
       `SELECT current_setting('fsync') AS fsync, current_setting('synchronous_commit') AS commit`,
     );
-    console.log(`fsync ${fsync}, synchronous_commit ${commit}, ${SECONDS} s a row after a warm-up`);
+    console.log(
+      `fsync ${fsync}, synchronous_commit ${commit}, the median of ${ROUNDS} rounds of ${SECONDS} s after a warm-up`,
+    );
 
     const postgres = () => withDescendants(installation.postgresPid);
     const redis = Number(/process_id:(\d+)/.exec(await installation.redis((client) => client.info()))[1]);
     const appOf = (name) => () => [blotter.apps.find((app) => app.name.includes(name)).pid];
-    const rows = [
-      ...(await measure('SDK', peer.url, { server: () => [peer.child.pid], postgres })),
-      ...(await measure('Blotter', blotter.url, {
+    const rows = await compare([
+      contender('SDK', peer.url, { server: () => [peer.child.pid], postgres }),
+      contender('Blotter', blotter.url, {
         server: appOf('gateway'),
         workers: appOf('worker'),
         postgres,
         redis: () => [redis],
-      })),
-    ];
+      }),
+    ]);
     console.table(rows);
     for (const ours of rows.filter(({ name }) => name === 'Blotter')) {
       const theirs = rows.find(({ call, connections }) => call === ours.call && connections === ours.connections);
@@ -48,7 +51,7 @@ async function startPeer(installation) {
   return Object.assign(peer, { url: `http://127.0.0.1:${port}` });
 }
 
-async function measure(name, url, processes) {
+function contender(name, url, processes) {
   const client = connect(url, API_KEY, 64);
   const ids = [];
   const calls = {
@@ -60,21 +63,33 @@ async function measure(name, url, processes) {
     },
     get: () => client.call('GetTask', { id: ids[Math.floor(Math.random() * ids.length)] }),
   };
-  const rows = [];
-  for (const [call, connections] of [
-    ['send', 64],
-    ['send', 1],
-    ['get', 64],
-  ]) {
-    await drive(connections, SECONDS / 2, calls[call]);
+  async function measure(call, connections) {
     const before = Object.values(processes).map((pids) => cpuMs(pids()));
     const { count, ...figures } = await drive(connections, SECONDS, calls[call]);
     const cpu = Object.entries(processes).map(([part, pids], index) => [
       `${part} CPU ms`,
       round((cpuMs(pids()) - before[index]) / count),
     ]);
-    rows.push({ name, call, connections, ...figures, ...Object.fromEntries(cpu) });
+    return { name, call, connections, ...figures, ...Object.fromEntries(cpu) };
   }
-  await client.close();
+  return { client, calls, measure };
+}
+
+/** The two take turns, so that a slow spell of the machine meets both. Each one's median round is kept. */
+async function compare(contenders) {
+  const rows = [];
+  for (const [call, connections, warmUpSeconds] of [
+    ['send', 64, 15],
+    ['send', 1, 2],
+    ['get', 64, 3],
+  ]) {
+    for (const { calls } of contenders) await drive(connections, warmUpSeconds, calls[call]);
+    const rounds = contenders.map(() => []);
+    for (let turn = 0; turn < ROUNDS; turn++) {
+      for (const [index, { measure }] of contenders.entries()) rounds[index].push(await measure(call, connections));
+    }
+    rows.push(...rounds.map((all) => all.sort((a, b) => a.perSecond - b.perSecond)[ROUNDS >> 1]));
+  }
+  await Promise.all(contenders.map(({ client }) => client.close()));
   return rows;
 }

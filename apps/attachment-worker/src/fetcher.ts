@@ -1,8 +1,9 @@
 import { Slots } from '@blotter/async';
 import { Blobs } from '@blotter/blobs';
 import { Settings } from '@blotter/config';
-import { DocumentError, identifyDocument } from '@blotter/documents';
+import { checkLabels, DocumentError, identifyDocument } from '@blotter/documents';
 import { Egress, EgressError, type Download } from '@blotter/egress';
+import { hasCode } from '@blotter/errors';
 import { withoutQuery, type FilePart } from '@blotter/tasks';
 import type { Attempt } from '@blotter/work';
 import { Injectable } from '@nestjs/common';
@@ -39,7 +40,7 @@ export class Fetcher {
         ? await this.download(url, attempt.signal)
         : { bytes: Buffer.from(inline!, 'base64'), mediaType: undefined };
       // What the server calls the file counts too, even where the caller has declared a type.
-      if (part.mediaType && mediaType) await refuseIfForbidden({ bytes, name: file.name, mediaType });
+      if (part.mediaType && mediaType) refuseIfForbidden(mediaType);
       const type = await identifyDocument({ bytes, name: file.name, mediaType: part.mediaType ?? mediaType });
       return { ...file, mediaType: type.mediaType, ...(await this.blobs.write(attempt, bytes)) };
     } catch (error) {
@@ -68,10 +69,12 @@ export class Fetcher {
   }
 }
 
-async function refuseIfForbidden(file: Parameters<typeof identifyDocument>[0]): Promise<void> {
-  await identifyDocument(file).catch((error: unknown) => {
-    if (error instanceof DocumentError && error.code === 'forbidden') throw error;
-  });
+function refuseIfForbidden(mediaType: string): void {
+  try {
+    checkLabels({ mediaType });
+  } catch (error) {
+    if (hasCode(error, 'forbidden')) throw error;
+  }
 }
 
 /** The last segment of a URL's path, if it looks like a file's name and not like a script that serves files. */

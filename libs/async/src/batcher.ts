@@ -9,8 +9,8 @@ interface Options<Item, Result> {
   weightOf?(item: Item): number;
   /** Whether one item may have caused this error. If so, the halves of the batch are tried apart. */
   isItemFault?(error: unknown): boolean;
-  /** Under load, waits a few milliseconds for a burst of calls to end. For batches with a high cost of their own. */
-  lingers?: boolean;
+  /** Whether such items come in one by one. Under load, a batch then waits a few milliseconds for their burst to end. */
+  trickles?(item: Item): boolean;
 }
 
 interface Waiting<Item, Result> {
@@ -20,7 +20,7 @@ interface Waiting<Item, Result> {
 }
 
 const DEFAULT_WEIGHT = 1 / 500;
-const LINGER = { fromSize: 4, upToSize: 32, maxMs: 8 };
+const LINGER = { fromSize: 4, upToSize: 32, stepMs: 3, maxMs: 12 };
 
 /** Gathers the calls that arrive while a batch is under way into the next one. */
 export class Batcher<Item, Result = void> {
@@ -40,7 +40,7 @@ export class Batcher<Item, Result = void> {
 
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
-      if (this.options.lingers && this.recentSize >= LINGER.fromSize) await this.linger();
+      if (this.recentSize >= LINGER.fromSize && this.options.trickles?.(this.waiting[0]!.item)) await this.linger();
       const batch = this.takeBatch();
       this.recentSize = (this.recentSize + batch.length) / 2;
       await this.flush(batch);
@@ -55,7 +55,7 @@ export class Batcher<Item, Result = void> {
       size < this.waiting.length && this.waiting.length < LINGER.upToSize && performance.now() < deadline;
     ) {
       size = this.waiting.length;
-      await sleep(1);
+      await sleep(LINGER.stepMs);
     }
   }
 

@@ -5,6 +5,7 @@ export { detectDocument, type DocumentEntity } from './detect-document.js';
 export { DocumentError, type DocumentErrorCode } from './document-error.js';
 export type { DocumentInput, Place } from './format.js';
 export { SUPPORTED_MEDIA_TYPES } from './identify/file-types.js';
+export { checkLabels } from './identify/identify.js';
 export { closeOcrEngine as closeDocuments } from './image/ocr-engine.js';
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export { type DetectOptions, redactDocument, type RedactedDocument, type RedactOptions } from './redact-document.js';

@@ -64,7 +64,7 @@ export class EventStore {
     weightOf: ({ events, view }) =>
       events.reduce((sum, { sealed }) => sum + (sealed?.length ?? 0), view?.length ?? 0) / MAX_BATCH_BYTES,
     isItemFault: (error) => !isOutage(error),
-    lingers: true,
+    trickles: ({ expected }) => expected === 0,
   });
   private readonly loads = new Batcher<string, LoadedRow | undefined>({ flush: (ids) => this.loadRows(ids) });
   private readonly reads = new Batcher<[string, number], ReadRow>({ flush: (places) => this.readRows(places) });

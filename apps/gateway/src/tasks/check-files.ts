@@ -1,5 +1,6 @@
+import { checkLabels, DocumentError } from '@blotter/documents';
 import { EgressError, type EgressRules } from '@blotter/egress';
-import { invalid } from '@blotter/errors';
+import { BlotterError, invalid } from '@blotter/errors';
 import type { Message } from '@blotter/tasks';
 
 /** Refuses a file for what the request itself shows. Its content is judged when it is fetched. */
@@ -8,9 +9,12 @@ export function checkFiles({ parts }: Message, rules: EgressRules): void {
     if (part.kind !== 'file') return;
     try {
       if (part.url !== undefined) rules.checkUrl(part.url, 'file');
+      checkLabels(part);
     } catch (error) {
       if (error instanceof EgressError)
         throw invalid(`A2A file.uri fetch failed for message.parts[${index}]: ${error.message}.`);
+      if (error instanceof DocumentError)
+        throw new BlotterError('unsupported-content', `message.parts[${index}]: ${error.message}`);
       throw error;
     }
   });

@@ -11,10 +11,19 @@ const HEAD_BYTES = 16_384;
 /** Text formats whose own escapes would hide values from a plain reading. */
 const UNREADABLE_TEXT = /^\s*(?:\{\\rtf|%!PS)|^Content-Transfer-Encoding: *(?:base64|quoted-printable)/im;
 
-export async function identify(
-  { bytes, name = '', mediaType = '' }: DocumentInput,
-  limits: Limits = DEFAULT_LIMITS,
-): Promise<FileType> {
+/** Declared types that say nothing of a file, or that its content may still bear out. */
+const VAGUE_TYPE = /^$|^(?:text|image)\/|octet-stream|download|binary|unknown|zip|pdf|\+(?:json|xml)$/;
+
+type Labels = Omit<DocumentInput, 'bytes'>;
+
+/** Refuses a file that its name and declared type alone rule out. */
+export function checkLabels(labels: Labels): void {
+  const { byName, byHeader, declared } = readLabels(labels);
+  if (!byName && !byHeader && !VAGUE_TYPE.test(declared))
+    throw unsupported('its declared type is not one that can be redacted');
+}
+
+function readLabels({ name = '', mediaType = '' }: Labels) {
   const extension = extname(name.replace(/[\s.]+$/, ''))
     .slice(1)
     .toLowerCase();
@@ -22,8 +31,14 @@ export async function identify(
   // A name may end in an email address.
   refuseActiveLabels(/@[\w.-]+\.com$/i.test(name) ? '' : extension, declared);
   const byName = FILE_TYPES.find((type) => type.extensions.includes(extension));
-  const byHeader = FILE_TYPES.find((type) => type.mediaTypes.includes(declared));
+  return { byName, byHeader: FILE_TYPES.find((type) => type.mediaTypes.includes(declared)), declared };
+}
 
+export async function identify(
+  { bytes, ...labels }: DocumentInput,
+  limits: Limits = DEFAULT_LIMITS,
+): Promise<FileType> {
+  const { byName, byHeader } = readLabels(labels);
   const actual = await typeOfContent(bytes, [byName, byHeader], limits.parts);
   if (byName && byName.family !== actual.family) throw mislabelled('name', byName, actual);
   // Servers call any file text/plain, and Windows calls CSV an Excel file.
