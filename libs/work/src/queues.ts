@@ -8,7 +8,7 @@ import { RedisLink } from './redis-link';
 import { takeTurns } from './turns';
 
 // A job costs more than a short task does, so short tasks that are owed together travel together.
-const SHORT_TASKS_PER_JOB = 32;
+const SHORT_TASKS_PER_JOB = 16;
 
 interface JobData {
   taskIds: string[];
