@@ -1,4 +1,4 @@
-import { labelOfHeading, MAX_HEADING } from './rules/headings';
+import { labelOfHeading, MAX_HEADING, withNameParts } from './rules/headings';
 import type { Passage } from './scanner-types';
 
 /** A text part, or a data part as parsed JSON. */
@@ -15,6 +15,7 @@ type Rewrite = (string: ContentString) => { text: string; locate?: (path: string
 const MAX_DEPTH = 500;
 /** In `{name: "SSN", value: "…"}` it is a sibling that names the value. */
 const VALUE_KEYS = new Set(['value', 'answer', 'text']);
+const COLUMN_KEYS = ['columns', 'cols', 'headers', 'header', 'fields'];
 const NAMING_KEYS = ['label', 'field', 'key', 'name', 'type', 'system', 'question'];
 
 /** Copies content with each string rewritten, always in the same order. A number that changes becomes a string. */
@@ -30,25 +31,42 @@ export function mapStrings(content: Content, rewrite: Rewrite): Content {
     }
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) {
-      const headings = headingsOf(value);
+      const headings = headingsOf(value[0]);
       return value.map((item, index) => {
+        if (Array.isArray(item))
+          return mapValue(
+            item,
+            `${path}/${index}`,
+            names,
+            depth + 1,
+            headings && !index ? undefined : (headings ?? columns),
+          );
         const itemNames = columns?.length === value.length ? columns.slice(index, index + 1) : names;
-        return mapValue(item, `${path}/${index}`, itemNames, depth + 1, index ? headings : undefined);
+        return mapValue(item, `${path}/${index}`, itemNames, depth + 1);
       });
     }
 
     const record = value as Record<string, unknown>;
     const uniqueKey = keyAllocator(record);
+    const keys = withNameParts(Object.keys(record));
+    // `{columns: […], rows: [[…]]}`
+    const declared = COLUMN_KEYS.map((key) => headingsOf(record[key])).find(Boolean);
     // `fromEntries` defines a `__proto__` key where assigning it would set the prototype.
     return Object.fromEntries(
-      Object.entries(record).map(([key, item]) => {
+      Object.entries(record).map(([key, item], index) => {
         const { text, locate } = rewrite({ text: key, isKey: true });
         const newKey = text === key ? key : uniqueKey(text);
         const itemPath = `${path}/${newKey.replaceAll('~', '~0').replaceAll('/', '~1')}`;
         locate?.(itemPath);
         return [
           newKey,
-          mapValue(item, itemPath, [...names.slice(-1), nameOf(key, record).slice(-MAX_HEADING)], depth + 1),
+          mapValue(
+            item,
+            itemPath,
+            [...names.slice(-1), nameOf(keys[index]!, record).slice(-MAX_HEADING)],
+            depth + 1,
+            Array.isArray(item) && Array.isArray(item[0]) ? declared : undefined,
+          ),
         ];
       }),
     );
@@ -65,10 +83,12 @@ export function listStrings(content: Content): ContentString[] {
   return strings;
 }
 
-/** The first of a list of rows, if it names their columns. */
-function headingsOf([first]: unknown[]): string[] | undefined {
+/** A row, if it names columns. */
+function headingsOf(first: unknown): string[] | undefined {
   const isText = Array.isArray(first) && first.every((cell) => typeof cell === 'string');
-  return isText && first.some(labelOfHeading) ? first.map((cell) => cell.slice(-MAX_HEADING)) : undefined;
+  return isText && first.some(labelOfHeading)
+    ? withNameParts(first).map((cell) => cell.slice(-MAX_HEADING))
+    : undefined;
 }
 
 function nameOf(key: string, record: Record<string, unknown>): string {

@@ -30,11 +30,13 @@ function narrowed(text: string, { type, start, end, score }: Finding): Finding {
   return { type, start: start + (skipped?.[0].length ?? 0), end: end - cut, score };
 }
 
-/** An everyday word with a line to itself has its capital as a heading. A person's name there may be a signature. */
+/** A word with a line to itself may have its capital as a heading. A person's name there may be a signature. */
 function isHeading(text: string, { type, start, end }: Finding): boolean {
-  const hasLineToItself =
-    /(?:^|\n)#* ?$/.test(text.slice(Math.max(0, start - 9), start)) && /^\r?(?:\n|$)/.test(text.slice(end, end + 2));
-  return type !== 'PERSON' && hasLineToItself && isOrdinaryWord(text.slice(start, end));
+  const marks = /(?:^|\n)(#*) ?$/.exec(text.slice(Math.max(0, start - 9), start))?.[1];
+  if (type === 'PERSON' || marks === undefined || !/^\r?(?:\n|$)/.test(text.slice(end, end + 2))) return false;
+  const word = text.slice(start, end);
+  // Marked as a heading, even a rare word owes its capital to that.
+  return isOrdinaryWord(word) || (marks !== '' && /^\p{Lu}\p{Ll}+$/u.test(word));
 }
 
 export function opensQuestionOrOrder(text: string, start: number, end: number): boolean {

@@ -20,6 +20,11 @@ describe('a value found once', () => {
 });
 
 describe('a policy', () => {
+  it('finds what a kept link carries', () => {
+    const policy = { entities: { URL: 'keep' as const } };
+    expectFinds('https://x.com/?e=«ana@x.com|EMAIL_ADDRESS»&ssn=«123-45-6789|US_SSN»', { policy });
+  });
+
   it('keeps types whole', () => {
     const policy = { entities: { EMAIL_ADDRESS: 'keep' as const } };
     expectFinds('«Ana Ruiz|PERSON» is at ana.ruiz@example.com.', { policy });

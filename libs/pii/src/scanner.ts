@@ -75,21 +75,23 @@ class TaskScanner implements Scanner {
     const { claims, labels } = findByRules(text, context);
     const names = without(text, findNames(text, Math.max(this.threshold, LEAST_MODEL_THRESHOLD)), labels);
     const least = context && headsThings(context) ? Math.max(this.threshold, AGAINST_HEADING) : this.threshold;
+    // A kept link yields to whatever it carries.
+    const ranked = claims.filter((claim) => !this.isKeptLink(claim)).concat(claims.filter(this.isKeptLink), names);
     const settled = settle(
       text,
-      claims.concat(names).filter(({ score }) => score >= least),
+      ranked.filter(({ score }) => score >= least),
     );
     const better = this.matchers.findPatterns(text).concat(completeAddresses(text, settled));
     const findings = this.withoutExempt(text, better.length ? settle(text, better.concat(settled)) : settled);
     for (const finding of findings) {
       if (this.isRedacted(finding)) this.known.learn(text.slice(finding.start, finding.end), finding);
     }
-    // A kept email address shields the name in it. A guess at a kept place must not shield a known person.
+    // A kept email address shields the name in it. A guess at a kept place, or a kept link, must not shield a known person.
     return {
       source,
       text,
       toSource,
-      findings: findings.filter((each) => this.isRedacted(each) || !NAME_TYPES.has(each.type)),
+      findings: findings.filter((each) => this.isRedacted(each) || !(NAME_TYPES.has(each.type) || each.type === 'URL')),
     };
   }
 
@@ -109,6 +111,8 @@ class TaskScanner implements Scanner {
   }
 
   private readonly isRedacted = ({ type }: Finding) => actionFor(this.policy, type) !== 'keep';
+
+  private readonly isKeptLink = (finding: Finding) => finding.type === 'URL' && !this.isRedacted(finding);
 
   /** The model may take one name for a person here and a place there. A token needs one type for one value. */
   private typeOf(text: string, { type, start, end }: Finding): string {

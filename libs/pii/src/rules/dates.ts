@@ -17,7 +17,7 @@ const MONTH_NUMBER = '(?:1[0-2]|0?[1-9])';
 const YEAR = String.raw`(?:1[5-9]|20)\d\d`;
 const WEEKDAY = String.raw`(?:${anyOf('mon tues? wed(?:nes)? thu(?:rs?)? fri sat(?:ur)? sun')}(?:day)?\.?,? )?`;
 const CLOCK = String.raw`(?:(?:2[0-3]|[01]?\d):[0-5]\d(?::[0-5]\d(?:[.,]\d{1,9})?)?(?: ?[ap](?:m|\.m\.))?|(?:1[0-2]|0?[1-9])(?:\.[0-5]\d)? ?[ap](?:m|\.m\.))`;
-const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| (?:UTC|GMT|CES?T|[ECMP][SD]T))?`;
+const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| [+-]\d\d[34][05]| (?:UTC|GMT|CES?T|[ECMP][SD]T))?`;
 
 /** A date in figures or words, for patterns with the `i` flag. */
 export const DATE = String.raw`(?:
@@ -45,7 +45,7 @@ export const DATE_RULES: PatternRule[] = [
     0.8,
     regex(
       'gi',
-    )`(?<![a-z\d]|\d[./])${WEEKDAY}${DATE}(?:(?:T|,? | at )${TIME})?(?![a-z\d]|[./:]\d)(?<!(?:version |\bv)[\d.]{8,10})`,
+    )`(?<![a-z\d]|\d[./])${WEEKDAY}${DATE}(?:(?:T|,? | at |(?<=\d{4}):)${TIME})?(?![a-z\d]|[./:]\d)(?<!(?:version |\bv)[\d.]{8,10})`,
     // `may` and `march` are verbs too.
     (value) => !/^\d{1,2} (?:may|march|mar|dec)$|^(?:may|mar|dec) \d{1,2}$/.test(value),
   ),
@@ -57,7 +57,7 @@ export const DATE_RULES: PatternRule[] = [
     0.4,
     regex(
       'gi',
-    )`\b${anyOf('on since until by from dated due admitted discharged')} (?<value>${MONTH_NUMBER}/(?:${DAY}|\d\d))${END}`,
+    )`\b${anyOf('on since until by from dated due admitted discharged d/c adm dos seen f/u')}:? (?<value>${MONTH_NUMBER}/(?:${DAY}|\d\d))${END}`,
     (value, after) => !/^(?:1\/[234]|2\/3|3\/4)$/.test(value) && !isQuantity(value, after),
   ),
   date(
@@ -92,5 +92,5 @@ export const DATE_RULES: PatternRule[] = [
     needs: DIGIT,
   },
   // As the news gives it: `Maria Lopez, 34, said`.
-  { ...age(regex('gu')`, (?<=\p{Ll} \p{Lu}\p{Ll}{1,20}, )(?<value>[1-9]\d), (?=\p{Ll})`), needs: DIGIT },
+  { ...age(regex('gu')`, (?<=\p{Ll} \p{Lu}\p{Ll}{1,20}, )(?<value>[1-9]\d?), (?=\p{Ll})`), needs: DIGIT },
 ];

@@ -72,8 +72,7 @@ const isSure = ({ score }: Finding) => score > 0.8;
 
 function findUnderHeading(text: string, heading: string): Finding[] {
   const label = labelOfHeading(heading);
-  const finding = label && findInCell(text, 0, text.length, label);
-  return finding ? [finding] : [];
+  return label ? findInCell(text, 0, text.length, label) : [];
 }
 
 function findMentions(text: string): Finding[] {

@@ -10,6 +10,10 @@ const HOST_LABEL = String.raw`(?:${WORD_CHARACTER}|[_-]){1,63}`;
 const COMMON_SUFFIX = anyOf('com org net edu gov mil info biz');
 const SPELLED_DOT = String.raw`(?: ?[[({<] ?(?:dot|\.) ?[\])}>] ?| dot )`;
 const SPELLED_LOCAL = String.raw`(?<![\w.+-])[\w.+-]{1,64}(?:${SPELLED_DOT}[\w+-]{1,30}){0,3}`;
+const UNBRACKETED = String.raw`(?:(?![()[\]])${URL_TAIL})`;
+const bracketed = (inner: string) => String.raw`[([]${inner}{0,500}[)\]]`;
+/** A link ends at a bracket that it did not open, as in Markdown's `[a](link),[b](link)`. */
+const LINK_PART = `(?:${UNBRACKETED}|${bracketed(`(?:${UNBRACKETED}|${bracketed(UNBRACKETED)})`)}|[([])`;
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
 
 /** Real suffixes that far more often end a file's name, a property or a run-on sentence. */
@@ -86,7 +90,7 @@ export const ADDRESS_RULES: PatternRule[] = [
     needs: /:\/\/|www\./i,
     pattern: regex(
       'gi',
-    )`(?:://(?<=(?<before>\b[a-z][a-z\d+]{1,15})://)(?!${USER_AND_PASSWORD})|\bwww\.)${URL_TAIL}{2,}`,
+    )`(?:://(?<=(?<before>\b[a-z][a-z\d+]{1,15})://)(?!${USER_AND_PASSWORD})|\bwww\.)${LINK_PART}{2,}`,
     accept: urlLength,
   },
   {
@@ -95,7 +99,7 @@ export const ADDRESS_RULES: PatternRule[] = [
     needs: /\w\.[a-z]{2}/i,
     pattern: regex(
       'gi',
-    )`(?<![\w.@-])(?:[a-z\d][a-z\d-]{0,62}\.){1,6}[a-z]{2,12}(?![\w(@-])(?::\d{2,5})?(?:/${URL_TAIL}{0,2000})?`,
+    )`(?<![\w.@-])(?:[a-z\d][a-z\d-]{0,62}\.){1,6}[a-z]{2,12}(?![\w(@-])(?::\d{2,5})?(?:/${LINK_PART}{0,2000})?`,
     accept: (value) => isDomain(value) && urlLength(value),
   },
   {
@@ -142,16 +146,11 @@ export const MENTION_RULE: PatternRule = {
   accept: (value) => !ANNOTATIONS.has(value.slice(1).toLowerCase()),
 };
 
-/** Leaves out the sentence's own punctuation, and a bracket that the link did not open. */
+/** Leaves out the sentence's own punctuation, and a brace that the link did not open. */
 function urlLength(url: string): number {
   let length = url.length;
-  const closes = (open: string, close: string) => url.charAt(length - 1) === close && !url.includes(open);
-  while (
-    length &&
-    (/[.,;:!?'*…]/.test(url.charAt(length - 1)) || closes('(', ')') || closes('[', ']') || closes('{', '}'))
-  ) {
-    length--;
-  }
+  const trailing = url.includes('{') ? /[.,;:!?'*…]/ : /[.,;:!?'*…}]/;
+  while (trailing.test(url.charAt(length - 1))) length--;
   return length;
 }
 

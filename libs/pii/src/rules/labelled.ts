@@ -9,14 +9,16 @@ import { anyOf, isQuantity, regex } from './pattern-rule';
 import { isPlaceholder, VALUE_SHAPES, type Introduction, type ValueShape } from './values';
 
 const NUMBER_WORD = anyOf('numbers? num no nr nbr id code nummer numéro número');
+/** The dots that lead the eye across a form. Three may be a pause in a sentence. */
+const LEADER = '(?: ?[.·…]){4,120}';
 /** Between a label and its value: `no.: `, ` (home) = "`, `'s number is now `. */
 const LEAD = regex(
   'iy',
 )`(?<marker>(?:[ ._-]{0,2}(?:${NUMBER_WORD}\b\.?|#)){1,2})?(?:[ _]?[1-9](?=:))?(?: ?\([^()\d\n]{1,24}\))?
-  (?:[.)"'*\]\\]{0,3} {0,3}(?<field>=>|:=|[:=](?!=)|\t|(?<=<[\w:]{1,40})>)(?:[*_]{1,2}(?=\s))?|
+  (?:[.)"'*\]\\]{0,3} {0,3}(?<field>${LEADER}(?: ?:)?|=>|:=|[:=](?!=)|\t|(?<=<[\w:]{1,40})>)(?:[*_]{1,2}(?=\s))?|
   (?<verb>(?: (?:for|of|on) [\w' ]{1,24}?)?(?: (?:is|was|are|ist|est|es|è|reads|changed to|set to|reset to|end(?:s|ing) (?:in|with))|'s|[是为は])(?: now)?(?![a-z]):?)|
   (?<preposition> (?:on|at|in|of)(?: the)?\b)|[.,?]| -|)
-  [ \t_]{0,40}(?<newLine>\n {0,20})?(?:\[ ?)?\\?["'\x60(#]?`;
+  (?:(?: ?[.·…]){2,120}|-{2,120}(?= ))?[ \t_]{0,40}(?<newLine>\n {0,20}(?:[*•-] )?)?(?:\[ ?)?\\?["'\x60(#]?`;
 /** A few words of the same sentence, or of the answer to a question. */
 const DISTANT_LEAD = regex(
   'y',
@@ -32,10 +34,10 @@ export function findLabelled(text: string): { values: Finding[]; labels: Span[] 
     if (match.start < covered) return;
     const finding = valueAfter(text, match, matches[index + 1]?.start ?? text.length);
     if (!finding) return;
-    values.push(finding);
+    for (const value of listFrom(text, finding, match.value)) values.push(value);
     // `Nino` and `Swift` are labels and names.
     if (!/^\p{Lu}\p{Ll}+ $/u.test(text.slice(match.start, match.end + 1))) labels.push(match);
-    covered = finding.end;
+    covered = values.at(-1)!.end;
   });
   return { values, labels };
 }
@@ -70,6 +72,7 @@ function valueAfter(
   const isGlued = at === end && /\w\w/.test(text.slice(at - 1, at + 1));
   if (isGlued && (label.isWeak || !/^\d{3}/.test(text.slice(at, at + 3)))) return undefined;
   const near = valueAt(text, at, marker && shape.needsField ? NUMBERED : label, how);
+  if (near && label.kind === 'password' && !label.isWeak && field === ':') return wholePassphrase(text, start, near);
   if (near || label.isWeak || !shape.mayBeDistant) return near;
 
   DISTANT_LEAD.lastIndex = end;
@@ -77,6 +80,47 @@ function valueAfter(
   const distant = valueAt(text, DISTANT_LEAD.lastIndex, label, { isWeak: true, isField: false, isMarked: false });
   const isLong = distant && (label.kind === 'date' || countDigits(text.slice(distant.start, distant.end)) >= 6);
   return isLong && !isSureLabel(text.slice(nextLabel, distant.start), label) ? distant : undefined;
+}
+
+/** Further words, up to punctuation, a wide gap or the next field. */
+const MORE_WORDS = /(?: (?![(#|-]|\S{1,30}[:=])\S{1,40}?(?=[.,;]?(?:\s|$))){1,12}/y;
+
+/** On a line of its own, a password that begins with a plain word may go on. */
+function wholePassphrase(text: string, labelStart: number, first: Finding): Finding {
+  const beginsLine = /(?:^|\n)[\w #*>-]{0,24}$/.test(text.slice(Math.max(0, labelStart - 25), labelStart));
+  if (!beginsLine || !/^\p{L}\p{Ll}*$/u.test(text.slice(first.start, first.end))) return first;
+  MORE_WORDS.lastIndex = first.end;
+  return MORE_WORDS.test(text) ? { ...first, end: MORE_WORDS.lastIndex } : first;
+}
+
+const LISTED_KINDS = wordSet('code national account number phone date pin postcode age');
+const LIST_SEPARATOR = / ?(?:,? ?(?:and|or) |[,;/&]|(?=\r?\n))\s{0,20}(?:[*•-] )?/y;
+
+/** A label's value, and those like it that follow in a list. */
+export function listFrom(text: string, first: Finding, label: Label): Finding[] {
+  const list = [first];
+  if (!LISTED_KINDS.has(label.kind)) return list;
+  const model = text.slice(first.start, first.end);
+  for (;;) {
+    LIST_SEPARATOR.lastIndex = list.at(-1)!.end;
+    const separator = LIST_SEPARATOR.exec(text)?.[0];
+    // A small number on the next line is more likely an item's than an age.
+    if (!separator || (model.length < 4 && separator.includes('\n'))) return list;
+    const next = valueAt(text, LIST_SEPARATOR.lastIndex, label, { isWeak: false, isField: true, isMarked: true });
+    if (!next) return list;
+    const value = text.slice(next.start, next.end);
+    if (!isAlike(model, value) || isSureLabel(value, label) || isQuantity(value, text.slice(next.end, next.end + 16)))
+      return list;
+    list.push({ ...next, score: first.score });
+  }
+}
+
+const outlineOf = (value: string) => value.replace(/[A-Za-z]+/g, 'a').replace(/\d+/g, '0');
+
+/** Of one form and about one length, or equally long numbers that are grouped differently. */
+function isAlike(a: string, b: string): boolean {
+  if (outlineOf(a) === outlineOf(b)) return Math.abs(a.length - b.length) <= Math.ceil(a.length / 4);
+  return countDigits(a) >= 9 && countDigits(a) === countDigits(b);
 }
 
 const NUMBERED: Label = { type: 'ID_NUMBER', kind: 'code', isWeak: true };

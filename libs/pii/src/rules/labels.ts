@@ -10,6 +10,8 @@ export interface Label {
   kind: ValueKind;
   /** The word has other uses, so it counts only right before a value that looks the part. */
   isWeak: boolean;
+  /** Values that show a heading to have another meaning, as `fail` does under `pass`. */
+  unless?: RegExp;
 }
 
 // prettier-ignore
@@ -31,7 +33,7 @@ const LABELS: [type: EntityType, kind: ValueKind, sure: string, weak?: string][]
   ['POSTAL_CODE', 'postcode', 'zip code, postal code, post code, plz, postleitzahl, code postal, código postal, eircode, pincode', 'zip, cep'],
   ['LOCATION', 'coordinate', 'latitude, longitude, gps', 'lat, lon, lng, coordinates'],
   ['DATE_OF_BIRTH', 'date',
-    `dob, date of birth, birth date, birthday, born, birth year, year of birth, geburtsdatum, geboren, date de naissance,
+    `dob, date of birth, birth date, birth time, birthday, bday, born, birth year, birth month, year of birth, geburtsdatum, geboren, date de naissance,
     fecha de nacimiento, data di nascita, 生年月日, 出生日期`],
   ['AGE', 'age', '', 'age, aged, edad'],
   ['PHONE_NUMBER', 'phone',
@@ -74,7 +76,8 @@ function buildIndex(): PhraseIndex<Label> {
   const add = (list: string, label: Label) => {
     for (const phrase of list.split(',').map((each) => each.trim())) {
       index.add(phrase, label);
-      if (/[a-z]{4}$/.test(phrase)) index.add(phrase.endsWith('s') ? `${phrase}es` : `${phrase}s`, label);
+      const hasPlural = (label.isWeak ? /[a-z]{4}$|^(?:id|pin)$/ : /[a-z]{2}$/).test(phrase);
+      if (hasPlural) index.add(phrase.endsWith('s') ? `${phrase}es` : `${phrase}s`, label);
     }
   };
   for (const { type, labels } of NATIONAL_IDS) add(labels, { type, kind: 'national', isWeak: false });

@@ -1,6 +1,6 @@
 import { ENTITY_TYPES } from '@blotter/policy';
 import { expectFinds, itFinds } from '../../test/marked';
-import { detect } from '..';
+import { createScanner, detect } from '..';
 import { NATIONAL_IDS } from './national-ids';
 
 describe('shapes', () =>
@@ -107,4 +107,53 @@ describe('national identifiers', () => {
     ['KR_RRN', '900101-1234568'],
     ['CN_RESIDENT_ID', '11010519491231002X'],
   ])('knows %s by its shape alone', (type, value) => expectFinds(`They wrote «${value}|${type}» on the form.`));
+});
+
+describe('lists after a label', () =>
+  itFinds(`
+    SSNs: «287439420|US_SSN», «287439421|US_SSN», «287-43-9422|US_SSN»
+    MRNs «00482913|HEALTHCARE_ID» and «00482914|HEALTHCARE_ID», 12 in all
+    Account numbers: «12345678|BANK_ACCOUNT» / «87654321|BANK_ACCOUNT»
+    MRNs:⏎- «00482913|HEALTHCARE_ID»⏎- «00482914|HEALTHCARE_ID»
+    MRN «00482913|HEALTHCARE_ID», SSN «287439420|US_SSN»`));
+
+describe('forms, logs and wrapped lines', () =>
+  itFinds(`
+    Social Security Number ........ «287439420|US_SSN»
+    MRN: . . . . «00482913|HEALTHCARE_ID»
+    at [«10/Oct/2020:13:55:36 -0700|DATE_TIME»]
+    D/c «3/14|DATE_TIME»
+    her son «Tom|PERSON», «7|AGE», was hurt
+    BDAY:«19610304|DATE_OF_BIRTH»
+    SSN «123-45-⏎6789|US_SSN»`));
+
+describe('passwords', () =>
+  itFinds(`
+    export PGPASSWORD=«s3cretpw|PASSWORD» DB_PASS=«sunshine|PASSWORD»
+    mysql -u root -p«S3cret!x|PASSWORD»
+    password: «correct horse battery staple|PASSWORD»
+    Password: «Abc;def,123"x|PASSWORD»`));
+
+describe('links in brackets', () =>
+  itFinds(`
+    [a](«https://example.com/a_(b)|URL»),[b](«https://example.com/b?c[]=1|URL») end`));
+
+describe('headings', () => {
+  it.each([
+    ['mrn', '00482913, 00482914', 2],
+    ['birthTime', '19610304', 1],
+    ['dob month', '3', 1],
+    ['employee last', 'Best', 1],
+    ['user pass', 'sunshine', 1],
+    ['login', 'dragon', 1],
+    ['pass', 'failed', 0],
+    ['boarding pass', 'printed', 0],
+  ])('reads %s over %s', (context, text, count) => {
+    expect(createScanner().find([{ text, context }])[0]).toHaveLength(count);
+  });
+
+  it('does not take a lone heading for a firm', () => {
+    expect(detect('# Handover\n\nShipping resumes after the warehouse inspection.')).toEqual([]);
+    expectFinds('Regards,\n«Fairbanks|PERSON»');
+  });
 });

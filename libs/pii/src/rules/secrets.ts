@@ -1,9 +1,21 @@
 import { anyOf, DIGIT, regex, type PatternRule } from './pattern-rule';
+import { isPlaceholder } from './values';
 
 const KEY_CHARACTER = String.raw`[\w+/-]`;
 /** In a link. A colon before a port does not begin a password. */
 export const USER_AND_PASSWORD = String.raw`[^\s:/]{0,64}:(?!\d+/)[^\s"]{1,128}@`;
 const LINK = /:\/\//;
+
+/** A word of a shell command, with or without quotes. One that begins with `$` is a variable. */
+const SHELL_WORD = String.raw`["']?(?<value>(?<=")[^"\n$][^"\n]{2,200}(?=")|(?<=')[^'\n]{3,200}(?=')|[^\s"'$<\x60-][^\s"'\x60;&]{2,500})`;
+
+const inShell = (type: PatternRule['type'], needs: RegExp, before: string): PatternRule => ({
+  type,
+  score: 0.85,
+  needs,
+  pattern: regex('g')`${before}${SHELL_WORD}`,
+  accept: (value) => !isPlaceholder(value),
+});
 
 export const SECRET_RULES: PatternRule[] = [
   {
@@ -54,6 +66,14 @@ export const SECRET_RULES: PatternRule[] = [
     needs: /-u/,
     pattern: regex('g')`\s${anyOf('-u --user')} ["']?[\w.@-]{1,64}:(?<value>[^\s"']{3,128})`,
   },
+  // Variables whose names run their words together, or cut them short.
+  inShell('PASSWORD', /=/, '(?:[A-Z]PASSW(?:OR)?D|[a-z]passw(?:or)?d|_PASS|_PWD|SSHPASS)='),
+  inShell('SECRET', /=/, '(?:[A-Z_](?:SECRET|TOKEN)|[A-Z]API_?KEY)='),
+  inShell(
+    'PASSWORD',
+    / -[pa]/,
+    String.raw`\b(?:(?:mysql|mariadb).{0,200}? -p|sshpass -p ?|(?:docker login|mongo(?:sh|dump|restore)).{0,200}? -p |redis-cli.{0,200}? -a )`,
+  ),
 ];
 
 /** Long strings that change between capitals, lower case and digits as often as random ones do. */

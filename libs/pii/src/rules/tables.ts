@@ -1,5 +1,5 @@
 import type { Finding } from '../scanner-types';
-import { findInCell, labelOfHeading } from './headings';
+import { findInCell, labelOfHeading, withNameParts } from './headings';
 import type { Label } from './labels';
 
 const MAX_HEADING_WORDS = 5;
@@ -34,8 +34,9 @@ function findInLines(text: string): Finding[] {
       const label = table.labels[column];
       const quote = /^ ?"(?=.*"$)/.exec(cell)?.[0].length ?? 0;
       const start = offset + index;
-      const finding = label && findInCell(text, start + quote, start + cell.length - Math.sign(quote), label);
-      if (finding) findings.push(finding);
+      if (!label) continue;
+      const end = start + cell.length - Math.sign(quote);
+      for (const finding of findInCell(text, start + quote, end, label)) findings.push(finding);
     }
   }
   return findings;
@@ -46,6 +47,6 @@ function tableHeadedBy(line: string): Table | undefined {
   if (!cell || line.length > 2000 || /[.,!?]$|[:@]|\d{3}/.test(line)) return undefined;
   const headings = line.match(cell) ?? [];
   if (headings.some((heading) => heading.trim().split(' ').length > MAX_HEADING_WORDS)) return undefined;
-  const labels = headings.map(labelOfHeading);
+  const labels = withNameParts(headings).map(labelOfHeading);
   return labels.length > 1 && labels.some(Boolean) ? { cell, labels } : undefined;
 }

@@ -23,7 +23,7 @@ export interface Introduction {
   isMarked: boolean;
 }
 
-const PIECE = String.raw`[A-Za-z\d*]{1,64}(?:[./_+-][A-Za-z\d*]{1,64}){0,9}`;
+const PIECE = String.raw`[A-Za-z\d*]{1,64}(?:(?:[./_+-]|-\r?\n {0,20}(?=\d))[A-Za-z\d*]{1,64}){0,9}`;
 /** Groups that follow a space belong to a code only if they are digits or capitals. */
 const CODE = regex('y')`(?:[A-Z]{1,4} (?=[A-Z]{0,3} ?\d))?(?=[A-Za-z*./_+-]{0,40}\d)${PIECE}
   (?:(?: | - )(?:[A-Z]{1,4} )?(?=[A-Z]{0,4}\d)(?:[A-Z\d]{1,12}(?:[.-][A-Z\d]{1,12}){0,4})(?![A-Za-z\d/:]| (?:years?|days?|times)\b)){0,8}
@@ -57,7 +57,7 @@ function code(leastDigits: number, leastLength: number): ValueShape {
 const looksMade = (value: string) => /\d|[^\p{L}\s'-]|\p{Ll}\p{Lu}/u.test(value);
 /** In quotes it may hold spaces. Outside them, a sentence's full stop or comma is not part of it. */
 const CREDENTIAL = regex('y')`(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|
-  [^\s"'<\x60]{1,500}?(?=[.,]?(?:[\s"'<\x60]|$)|[;&]\w{1,30}[ =]|;(?:\s|$))`;
+  [^\s"'<\x60](?:[^\s"'<\x60]|["'<](?=\w)){0,499}?(?=[.,]?(?:[\s\x60]|["'](?!\w)|<(?!\d)|$)|[;&]\w{1,30}[ =]|;(?:\s|$))`;
 
 export const VALUE_SHAPES = {
   code: code(4, 4),
