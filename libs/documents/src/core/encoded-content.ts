@@ -1,11 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { unescape } from 'node:querystring';
+import { labelOfCell } from '@blotter/pii';
 import { signatureOf } from '../identify/signatures.js';
 import type { About, Job } from '../format.js';
 import { type EditableText, encoded, overwrite, slice, unescaped } from './editable-text.js';
 
 const ENCODED_WORD =
   /(?<=\bdata:[\w/+.;=-]{0,100};base64,)(?<base64>[\w+/%-]+(?:(?<=[\w+/]{60})\r?\n[\w+/]+)*=*)|(?<![^\s"'<>()])(?=[^\s"'<>()]*%[\dA-F]{2})(?!data:[\w/+.;=-]{0,100};base64,)[^\s"'<>()]+/gi;
+const PERCENT_ESCAPE = /(?:%[c-f][\da-f](?:%[89ab][\da-f]){1,3})|%[\da-f]{2}/gi;
+/** The words that lead to a value on its line: `Password: `, `the password is "`. */
+const LEADING_LABEL = /(?<![\p{L}_])(\p{L}[\p{L} _-]*?)(?: is|[*"']*[ ]?[:=][*]*)?[ \t]*["'`]?$/u;
 const BASE64 = /^\s*[\w+/-]{12}[\w+/\r\n-]*={0,2}\s*$/;
 /** Keys, hashes and signatures are shorter. Anything longer may be a file. */
 const MAX_OPAQUE_BYTES = 1024;
@@ -13,7 +17,7 @@ const MAX_OPAQUE_BYTES = 1024;
 /** A link target or a path, read without its percent escapes. */
 export function uri(source: EditableText): EditableText {
   const escaped = encoded(source, (replacement) => encodeURI(replacement.toWellFormed()));
-  return unescaped(escaped, /(?:%[c-f][\da-f](?:%[89ab][\da-f]){1,3})|%[\da-f]{2}/gi, unescape);
+  return unescaped(escaped, PERCENT_ESCAPE, unescape);
 }
 
 /** Offers what the text holds as data URIs or with percent escapes, and returns the rest, at the same offsets. */
@@ -21,11 +25,25 @@ export function withoutEncodedWords(content: EditableText, job: Job, about: Abou
   if (!/%[\da-f]{2}|;base64,/i.test(content.text)) return content;
   const text = content.text.replace(ENCODED_WORD, (word: string, base64: string | undefined, at: number) => {
     const target = slice(content, at, at + word.length);
-    if (base64) embedBase64(target, Buffer.from(unescape(word), 'base64'), job, about);
-    else job.inspect(uri(target), about);
+    if (base64) {
+      embedBase64(target, Buffer.from(unescape(word), 'base64'), job, about);
+      return ' '.repeat(word.length);
+    }
+    const before = content.text.slice(Math.max(0, at - 40), at);
+    const label = LEADING_LABEL.exec(before)?.[1];
+    const contexts = [...(about.contexts ?? []), ...(label && /[:=]/.test(before.slice(-4)) ? [label] : [])];
+    // A percent sign in a password is only a percent sign.
+    if (contexts.some(isCredential) || (label && /\bis ["'`]?$/.test(before) && isCredential(label))) return word;
+    const isLink = /[/:?=]|\.\w{2,5}$/.test(word) || /[("'<]$/.test(before);
+    job.inspect(isLink ? uri(target) : unescaped(target, PERCENT_ESCAPE, unescape), { ...about, contexts });
     return ' '.repeat(word.length);
   });
   return { text, edit: (edits) => content.edit(edits) };
+}
+
+function isCredential(text: string): boolean {
+  const label = labelOfCell(text);
+  return !!label && !label.isWeak && (label.kind === 'password' || label.kind === 'secret');
 }
 
 /** Inspects a cell, a JSON string or an XML value, any of which may be base64 as a whole. */

@@ -1,3 +1,4 @@
+import { labelOfCell, withNameParts } from '@blotter/pii';
 import type { About, Place } from '../format.js';
 import { type EditableText, fixed, joined, unescaped } from './editable-text.js';
 
@@ -8,6 +9,7 @@ export interface Cell {
 }
 
 const MAX_LABEL_LENGTH = 80;
+const MAX_FORMER_HEADINGS = 3;
 const TOTALS = /^(?:(?:grand |sub)?totals?|sum of \w+|average):?$/i;
 const CAPITALISED_WORD = /^\p{Lu}[\p{Ll}\p{M}][\p{L}\p{M}'’-]*$/u;
 
@@ -19,6 +21,8 @@ export class Table {
   private headings = new Map<number, string>();
   /** A row that may head a second table, or may be data. Both readings are tried. */
   private laterHeadings = new Map<number, string>();
+  /** Known labels that a wider row displaced, which may have been only data with a remark. */
+  private readonly formerHeadings = new Map<number, string[]>();
   private afterGap = false;
   private rows = 0;
 
@@ -31,8 +35,9 @@ export class Table {
     const isHeaderLike = labels.length > 0 && labels.length >= (this.headings.size > 1 ? 1 : 0.6) * cells.length;
     const isHeader = isHeaderLike && labels.length === cells.length && cells.length > this.headings.size;
 
+    const rowLabels = this.rowLabelsOf(cells, isHeader);
     cells.forEach((cell, index) => {
-      const contexts = this.contextsOf(cell, cells[index - 1], cells.length);
+      const contexts = this.contextsOf(cell, cells[index - 1], cells.length, rowLabels[index]);
       this.inspect(ungrouped(cell.content), { place: cell.place, contexts });
       const next = cells[index + 1];
       if (!isHeader && next && this.mayShareName(cell, next)) {
@@ -42,6 +47,9 @@ export class Table {
 
     const startsTable = this.afterGap || (this.rows === 1 && this.headings.size === 1) || this.headings.size === 0;
     if (isHeader) {
+      // A lone cell with nothing under it was a title.
+      if (this.headings.size > 1 || this.rows > 1) this.retire(this.headings);
+      this.retire(this.laterHeadings);
       this.laterHeadings = this.rows > 2 || this.headings.size > 2 ? this.headings : new Map<number, string>();
       this.headings = byColumn(labels);
     } else if (isHeaderLike && (startsTable || labels.length > Math.max(this.headings.size, this.laterHeadings.size))) {
@@ -52,13 +60,41 @@ export class Table {
     this.afterGap = cells.length === 0 || (cells.length === 1 && this.headings.size > 1);
   }
 
-  private contextsOf({ column, content }: Cell, left: Cell | undefined, width: number): string[] {
+  private retire(headings: ReadonlyMap<number, string>): void {
+    for (const [column, heading] of headings) {
+      const former = this.formerHeadings.get(column) ?? [];
+      if (former.length < MAX_FORMER_HEADINGS && !former.includes(heading) && labelOfCell(heading)) {
+        this.formerHeadings.set(column, [...former, heading]);
+      }
+    }
+  }
+
+  /** For each cell, the known label to its left, as in a form, or at the start of a row that stands for a column. */
+  private rowLabelsOf(cells: readonly Cell[], isHeader: boolean): Array<string | undefined> {
+    const texts = cells.map(({ content }) => content.text.trim());
+    const isBody = this.headings.size > 1 && !this.afterGap && this.headings.get(cells[0]?.column ?? 0) !== texts[0];
+    // In a header, what follows a label is the next heading, or a year.
+    const hasValues = texts.some((text) => !isLabel(text) && !/^(?:19|20)\d\d$/.test(text));
+    if (!hasValues && (isHeader || !isBody)) return [];
+    let label: string | undefined;
+    let reach = 0;
+    return texts.map((text, index) => {
+      const own = index <= reach ? label : undefined;
+      if (!isLabel(text) || !labelOfCell(text)) return own;
+      label = text;
+      reach = index === 0 ? Infinity : index + 1;
+      return undefined;
+    });
+  }
+
+  private contextsOf({ column, content }: Cell, left: Cell | undefined, width: number, rowLabel?: string): string[] {
     // The caption of a row of totals is no name, though it stands under that heading.
     if (TOTALS.test(content.text)) return [];
     const label = left?.content.text.trim();
     const isFormField = label && isLabel(label) && (width === 2 || label.endsWith(':'));
-    const contexts = [this.headings.get(column), this.laterHeadings.get(column), isFormField ? label : undefined];
-    return contexts.filter((context) => context !== undefined);
+    const contexts = [this.headings.get(column), this.laterHeadings.get(column), isFormField ? label : rowLabel];
+    const former = this.formerHeadings.get(column)?.filter((heading) => !contexts.includes(heading)) ?? [];
+    return contexts.filter((context) => context !== undefined).concat(former);
   }
 
   /** A first name and a surname side by side, with no heading to say so. */
@@ -67,7 +103,7 @@ export class Table {
       second.column === first.column + 1 &&
       CAPITALISED_WORD.test(first.content.text) &&
       CAPITALISED_WORD.test(second.content.text) &&
-      ![first, second].some(({ column }) => /name/i.test(this.headings.get(column) ?? ''))
+      ![first, second].some(({ column }) => /name|^person /i.test(this.headings.get(column) ?? ''))
     );
   }
 }
@@ -82,5 +118,6 @@ function isLabel(text: string): boolean {
 }
 
 function byColumn(cells: readonly Cell[]): Map<number, string> {
-  return new Map(cells.map((cell) => [cell.column, cell.content.text.trim()]));
+  const headings = withNameParts(cells.map((cell) => cell.content.text.trim()));
+  return new Map(cells.map((cell, index) => [cell.column, headings[index]!]));
 }

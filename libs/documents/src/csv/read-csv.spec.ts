@@ -1,3 +1,4 @@
+import { createScanner } from '@blotter/pii';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { redact, redactText, replacing } from '../../test/redact';
@@ -11,6 +12,9 @@ describe('CSV', () => {
     ['empty rows', 'dept,ssn\n\n,\nSales,none\nSales,#\n'],
     ['one column under a title', 'Staff\nssn\n#\n'],
     ['a second table', 'sku,qty,note\n100,200,x\n\ndept,ssn\nSales,#\n'],
+    ['labels down the first column', 'Field,Person 1,Person 2\nSSN,none,#\n'],
+    ['two fields in a row', 'Dept,Sales,SSN,#\n'],
+    ['remarks in spare columns', 'ssn,dept\nnone,none,see note\nnone,none,see note,again\n#,Sales\n'],
     ['labels on the left', 'Dept,Sales\nSSN,#\n'],
   ])('knows a value by its heading with %s', async (_, template) => {
     expect(await redactText('a.csv', template.replace('#', '287439420'))).toBe(template.replace('#', '[US_SSN]'));
@@ -18,6 +22,18 @@ describe('CSV', () => {
 
   it('takes all of a number that was saved with thousands separators', async () => {
     expect(await redactText('a.csv', 'a,ssn\n1,"287,439,420"')).toBe('a,ssn\n1,"[US_SSN]"');
+  });
+
+  it('does not take a heading for the value of the one before it', async () => {
+    const source = 'surname,dept,password,notes,2020\n';
+    expect(await redactText('a.csv', source, { scanner: createScanner() })).toBe(source);
+  });
+
+  it('leaves a percent sign in a password as it is', async () => {
+    expect(await redactText('a.csv', 'a,password\n1,ab%41cd9!', { scanner: createScanner() })).toBe(
+      'a,password\n1,[PASSWORD]',
+    );
+    expect(await redactText('a.txt', 'Password: ab%41cd9!', { scanner: createScanner() })).toBe('Password: [PASSWORD]');
   });
 
   it('joins a name over two columns', async () => {

@@ -1,3 +1,4 @@
+import { createScanner } from '@blotter/pii';
 import { redact, redactText, scanner } from '../../test/redact';
 import { detectDocument } from '..';
 
@@ -18,6 +19,22 @@ describe('JSON', () => {
     ['{"ssn": "287439420"}\n{"old": 287439420}\n', '{"ssn": "[US_SSN]"}\n{"old": "[US_SSN]"}\n'],
   ])('redacts %s', async (source, expected) => {
     expect(await redactText('a.json', source)).toBe(expected);
+  });
+
+  it.each([
+    ['{"t":[["sku","ssn"],["123456780","#"]]}', '287439421', 'US_SSN'],
+    ['{"columns":["sku","password"],"rows":[["12","#"]]}', 'sunshine', 'PASSWORD'],
+    ['{"question":"Passport number","answer":"#"}', 'X1234567', 'ID_NUMBER'],
+    ['{"value":"#","name":"SSN","type":"text"}', '287439422', 'US_SSN'],
+    ['{"ssn":{"L":[{"S":"#"}]}}', '287439425', 'US_SSN'],
+    ['{"dob":{"month":"#"}}', '3', 'DATE_OF_BIRTH'],
+    ['[{"first":"#","last":"#"}]', 'Long', 'PERSON'],
+    ['{"employee":{"last":"#"}}', 'Best', 'PERSON'],
+    ['{"user":{"pass":"#"}}', 'sunshine', 'PASSWORD'],
+  ])('knows a value by its surroundings in %s', async (template, value, type) => {
+    expect(await redactText('a.json', template.replaceAll('#', value), { scanner: createScanner() })).toBe(
+      template.replaceAll('#', `[${type}]`),
+    );
   });
 
   it('empties base64 that it cannot inspect, and says so', async () => {

@@ -1,3 +1,4 @@
+import { createScanner } from '@blotter/pii';
 import { redactText, replacing } from '../../test/redact';
 
 describe('Markdown', () => {
@@ -12,6 +13,13 @@ describe('Markdown', () => {
     ['![x](data:image/svg+xml;base64,PHN2Zz48L3N2Zz4=)', '![x](data:image/svg+xml;base64,)'],
   ])('redacts %j', async (source, expected) => {
     expect(await redactText('a.md', source)).toBe(expected);
+  });
+
+  it.each([
+    ['[a](https://example.com/a_(b)),[b](https://example.com/c_(d)) end', '[a]([URL]),[b]([URL]) end'],
+    ['**Password:** `pa_ss*word1`', '**Password:** `[PASSWORD]`'],
+  ])('leaves the markup around %j whole', async (source, expected) => {
+    expect(await redactText('a.md', source, { scanner: createScanner() })).toBe(expected);
   });
 
   it('keeps a replacement from being read as markup', async () => {

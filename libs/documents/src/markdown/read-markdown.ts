@@ -11,6 +11,8 @@ const CELL = /(?:\\.|[^|\\\r\n])+|\|/g;
 const EMPHASIS =
   /(?<!\\)(?:\*{1,3}|~~|`{1,3})|(?<![\p{L}\p{N}\\])_{1,3}|(?<!\\)_{1,3}(?![\p{L}\p{N}])|<\/?(?:b|i|u|s|em|strong|mark|sub|sup|code)>/gu;
 const ESCAPE = /\\[!-/:-@[-`{-~]|&#?\w{1,32};/g;
+const PARAGRAPH_BREAK = /\n\r?\n/;
+const PARTNER_DISTANCE = 500;
 
 export const readMarkdown: Format = (bytes, job) => {
   const { content, write } = openTextFile(bytes);
@@ -64,15 +66,48 @@ function rendered(source: EditableText): EditableText {
 
 /** A value may take with it one mark of a pair. That mark moves to the side on which its partner is. */
 function keepEmphasisPaired(text: string, edit: Edit): Edit {
-  const value = text.slice(edit.start, edit.end);
+  const marks = [...text.slice(edit.start, edit.end).matchAll(EMPHASIS)];
+  if (marks.length === 0) return edit;
+  const earlier = text
+    .slice(Math.max(0, edit.start - PARTNER_DISTANCE), edit.start + 1)
+    .split(PARAGRAPH_BREAK)
+    .at(-1)!;
+  const later = text.slice(edit.end - 1, edit.end + PARTNER_DISTANCE).split(PARAGRAPH_BREAK)[0]!;
   let before = '';
   let after = '';
-  for (const { 0: mark, index } of value.matchAll(EMPHASIS)) {
-    const closes =
-      mark.startsWith('</') ||
-      (mark[0] !== '<' && (before.endsWith(mark) || !/\w/.test(value[index + mark.length] ?? '')));
-    if (closes) after += mark;
-    else before += mark;
+  for (const [mark, inside] of groupMarks(marks)) {
+    if (mark.startsWith('</')) after += mark.repeat(inside.length);
+    else if (mark.startsWith('<')) before += mark.repeat(inside.length);
+    else if (inside.length % 2 === 0) continue;
+    else if (canClose(inside[0]!) && hasUnpaired(earlier, mark, canOpen, -1)) after += mark;
+    else if (canOpen(inside.at(-1)!) && hasUnpaired(later, mark, canClose, 0)) before += mark;
   }
   return { ...edit, text: before + edit.text + after };
+}
+
+function groupMarks(marks: readonly RegExpExecArray[]): Map<string, RegExpExecArray[]> {
+  const groups = new Map<string, RegExpExecArray[]>();
+  for (const mark of marks) {
+    if (!groups.has(mark[0])) groups.set(mark[0], []);
+    groups.get(mark[0])!.push(mark);
+  }
+  return groups;
+}
+
+/** Whether the text has an odd one of these marks, and the one nearest to the value faces it. */
+function hasUnpaired(text: string, mark: string, faces: typeof canOpen, nearest: 0 | -1): boolean {
+  const marks = [...text.matchAll(EMPHASIS)].filter((each) => each[0] === mark && (canOpen(each) || canClose(each)));
+  return marks.length % 2 === 1 && faces(marks.at(nearest)!);
+}
+
+function canOpen({ 0: mark, index, input }: RegExpExecArray): boolean {
+  return flanks(mark, input.charAt(index + mark.length), input.charAt(index - 1));
+}
+
+function canClose({ 0: mark, index, input }: RegExpExecArray): boolean {
+  return flanks(mark, input.charAt(index - 1), input.charAt(index + mark.length));
+}
+
+function flanks(mark: string, inner: string, outer: string): boolean {
+  return mark[0] === '`' || (!/\s/.test(inner) && !(mark[0] === '_' && /[\p{L}\p{N}]/u.test(outer)));
 }

@@ -20,6 +20,17 @@ describe('XML', () => {
     expect(await redactText('a.xml', source)).toBe(expected);
   });
 
+  it.each([
+    '<table><tr><th>Sku</th><th>SSN</th></tr><tr><td>123456780</td><td>#</td></tr></table>',
+    '<tgroup><thead><row><entry>SSN</entry></row></thead><tbody><row><entry><p>#</p></entry></row></tbody></tgroup>',
+    '<simpletable><sthead><stentry>SSN</stentry></sthead><strow><stentry>#</stentry></strow></simpletable>',
+    '<entry><key>SSN</key><value>#</value><sku>123456780</sku></entry>',
+    '<entry><value>#</value><name>SSN</name></entry>',
+    '<dl><dt>SSN</dt><dd><p>#</p></dd><dt>Sku</dt><dd>123456780</dd></dl>',
+  ])('knows a value by its heading in %s', async (template) => {
+    expect(await redactText('a.xml', template.replace('#', '287439420'))).toBe(template.replace('#', '[US_SSN]'));
+  });
+
   it('escapes replacements', async () => {
     const replacer = replacing(() => `<O'Neil & Co>`);
     expect(await redactText('a.xml', '<a>Victor Prescott</a>', { replacer })).toBe(

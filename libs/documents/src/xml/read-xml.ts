@@ -1,7 +1,9 @@
+import { labelOfCell } from '@blotter/pii';
 import { type EditableText, encoded, fixed, identifier, joined, slice } from '../core/editable-text.js';
 import { inspectValue, uri } from '../core/encoded-content.js';
-import { labelsFor } from '../core/labels.js';
+import { isEmptyName, isNaming, labelsFor } from '../core/labels.js';
 import type { Splices } from '../core/splices.js';
+import { Table } from '../core/table.js';
 import type { About, Format, Job } from '../format.js';
 import { openTextFile } from '../text/text-file.js';
 import {
@@ -17,17 +19,42 @@ const FORMATTING = /^(?:b|i|u|s|q|em|strong|span|ph|sub|sup|tt|hi|font|emphasis|
 const SCHEMA_ATTRIBUTE = /^(?:xmlns(?::|$)|xsi:|xml:(?:lang|space)$)/;
 const DITA_REFERENCE = /^(?:id|keys|keyref|keyscope|conref|conrefend|conkeyref|href|copy-to)$/;
 const DITA_MACHINERY = /^(?:class|domains|specializations|outputclass|format|scope|colname|colwidth|ditaarch:.*)$/;
+const ROW = /^(?:tr|row|strow|sthead|table-row)$/i;
+const CELL = /^(?:td|th|entry|stentry|cell|table-cell)$/i;
+const ROW_GROUP = /^t(?:head|body|foot)$/i;
+const TERM = /^(?:dt|term)$/;
+/** Holds the text of whatever it stands in. */
+const WRAPPER = /^(?:p|para|div|ul|ol|li)$/;
 const MAX_ENTITY_LENGTH = 200;
 /** Beyond this many children with no text between them, an element is a list of records and not a sentence. */
 const MAX_INLINE_CHILDREN = 64;
+
+/** A table cell, whose values wait for the end of the row, when their headings are known. */
+interface OpenCell {
+  column: number;
+  span: number;
+  text: string;
+  values: Array<{ content: EditableText; about: About }>;
+}
 
 /** An open element, with the text that may yet turn out to be one sentence. */
 interface Frame {
   path: string;
   contexts: string[];
-  pieces: Array<{ content: EditableText; child?: About; formatting?: boolean }>;
+  pieces: Array<{ content: EditableText; child?: About; formatting?: boolean; cell?: OpenCell }>;
   hasOwnText: boolean;
   holdsRecords: boolean;
+  /** The label that a sibling gave this element. */
+  given?: string;
+  /** The label that the last child, such as `<key>` or `<dt>`, gives the next. */
+  nextLabel?: string;
+  /** The contexts of a child such as `<value>` that has no label yet. */
+  unnamed?: string[];
+  /** The cell that this element is, or is in. */
+  cell?: OpenCell;
+  /** A row's cells. */
+  cells?: OpenCell[];
+  table?: Table;
 }
 
 export const readXml: Format = (bytes, job) => read(bytes, job, false);
@@ -41,9 +68,29 @@ function read(bytes: Buffer, job: Job, isDita: boolean) {
   return write;
 }
 
+function addCell(row: OpenCell[], element: XmlElement): OpenCell {
+  const last = row.at(-1);
+  const span = Math.max(1, Number(attributeOf(element, 'colspan')?.text) || 1);
+  const cell = { column: last ? last.column + last.span : 0, span, text: '', values: [] };
+  row.push(cell);
+  return cell;
+}
+
+/** `<key>SSN</key>` names the `<value>` before it, or else the element after it. */
+function pairWithSibling(name: string, text: string, frame: Frame, parent: Frame): void {
+  const { unnamed } = parent;
+  parent.unnamed = isEmptyName(name) && !parent.holdsRecords && parent.pieces.length <= 1 ? frame.contexts : undefined;
+  if (!isNaming(name) && !TERM.test(name)) return;
+  const label = labelOfCell(text.trim()) && text.trim();
+  if (label && unnamed) unnamed.push(label);
+  else parent.nextLabel = label;
+}
+
 class XmlReader implements XmlHandler {
   readonly parser: XmlParser;
   private readonly frames: Frame[] = [];
+  /** By column, for the row that is being closed. */
+  private readonly rowContexts = new Map<number | undefined, readonly string[]>();
 
   constructor(
     private readonly splices: Splices,
@@ -56,8 +103,16 @@ class XmlReader implements XmlHandler {
   open(element: XmlElement): void {
     const path = `${this.frames.at(-1)?.path ?? ''}/${element.name}`;
     const describedAs = ['name', 'key', 'type', 'label'].map((name) => attributeOf(element, name)?.text).find(Boolean);
-    const contexts = labelsFor(element.local, element.parent?.local).concat(describedAs ?? []);
-    this.frames.push({ path, contexts, pieces: [], hasOwnText: false, holdsRecords: false });
+    const parent = this.frames.at(-1);
+    const inherits = WRAPPER.test(element.local) || FORMATTING.test(element.local) || isEmptyName(element.local);
+    const given = parent?.nextLabel ?? (inherits ? parent?.given : undefined);
+    // A term may have several definitions.
+    if (parent && element.local !== 'dd') parent.nextLabel = undefined;
+    const own = TERM.test(element.local) ? undefined : given;
+    const contexts = labelsFor(element.local, element.parent?.local).concat(describedAs ?? [], own ?? []);
+    const cell = parent?.cells && CELL.test(element.local) ? addCell(parent.cells, element) : parent?.cell;
+    const cells = ROW.test(element.local) ? [] : undefined;
+    this.frames.push({ path, contexts, pieces: [], hasOwnText: false, holdsRecords: false, given: own, cell, cells });
     this.searchName(element.name, element.start + 1, path);
     for (const attribute of element.attributes) {
       // In name="mobile" the name is a field's and not a person's.
@@ -71,6 +126,7 @@ class XmlReader implements XmlHandler {
     const frame = this.frames.at(-1)!;
     frame.hasOwnText ||= /\S/.test(content.text);
     frame.pieces.push({ content });
+    if (frame.cell) frame.cell.text += content.text;
   }
 
   close(element: XmlElement, tagStart: number): void {
@@ -79,10 +135,12 @@ class XmlReader implements XmlHandler {
     if (!element.selfClosing) this.searchName(element.name, tagStart + 2, frame.path);
     const sentence = this.takeSentence(frame);
     const about = { place: { path: frame.path }, contexts: frame.contexts };
+    if (frame.cells?.length) this.closeRow(frame.cells, ROW_GROUP.test(element.parent?.local ?? '') ? -2 : -1);
     if (!parent) return sentence && inspectValue(sentence, this.job, about);
 
+    if (sentence) pairWithSibling(element.local, sentence.text, frame, parent);
     const formatting = FORMATTING.test(element.local);
-    if (sentence) parent.pieces.push({ content: sentence, child: about, formatting });
+    if (sentence) parent.pieces.push({ content: sentence, child: about, formatting, cell: frame.cell });
     // An empty element, such as a line break, parts the words on either side.
     else parent.pieces.push({ content: fixed(' ') });
     if (!parent.hasOwnText && parent.pieces.length > MAX_INLINE_CHILDREN) {
@@ -101,15 +159,32 @@ class XmlReader implements XmlHandler {
     this.job.inspect(content, { place, searchOnly });
   }
 
+  /** `tableAt` says which of the open elements is the row's table. */
+  private closeRow(cells: readonly OpenCell[], tableAt: number): void {
+    const owner = this.frames.at(tableAt);
+    this.rowContexts.clear();
+    if (owner) {
+      owner.table ??= new Table((_, { place, contexts }) => contexts && this.rowContexts.set(place?.column, contexts));
+      owner.table.addRow(cells.map(({ column, text }) => ({ content: fixed(text.trim()), column, place: { column } })));
+    }
+    for (const { column, values } of cells) {
+      for (const { content, about } of values) {
+        const contexts = [...(about.contexts ?? []), ...(this.rowContexts.get(column) ?? [])];
+        inspectValue(content, this.job, { ...about, contexts });
+      }
+    }
+  }
+
   /** The element's text if it reads as one. Children that also mean something alone are inspected here. */
   private takeSentence(frame: Frame): EditableText | undefined {
     const pieces = frame.pieces.splice(0);
     const children = pieces.filter((piece) => piece.child);
     const isFormatted = !frame.holdsRecords && children.length > 0 && children.every((piece) => piece.formatting);
     const isSentence = frame.hasOwnText || isFormatted;
-    for (const { content, child, formatting } of children) {
-      if (!isSentence || !formatting || (!frame.hasOwnText && children.length > 1))
-        inspectValue(content, this.job, child!);
+    for (const { content, child, formatting, cell } of children) {
+      if (isSentence && formatting && (frame.hasOwnText || children.length === 1)) continue;
+      if (cell) cell.values.push({ content, about: child! });
+      else inspectValue(content, this.job, child!);
     }
     return isSentence ? joined(pieces.map((piece) => piece.content)) : undefined;
   }
