@@ -43,22 +43,26 @@ export async function chaos({
     const gateways = fleet.slice(0, 2).map(({ process }) => process.client);
 
     // The load keeps pace with the faults, so that every fault meets some.
-    let [done, dealt] = [0, 0];
+    let [done, allowed] = [0, 0];
     const records = inParallel(tasks, 48, async (index) => {
-      while (dealt < faults && index >= ((dealt + 1) * tasks) / (faults + 1) + 100) await sleep(50);
+      while (index >= allowed) await sleep(20);
       return runTask(index, seeded(seed + index), gateways, receiver.url).finally(() => done++);
     });
     const random = seeded(seed);
     const healing = new Map();
-    for (; dealt < faults; dealt++) {
-      while (done < ((dealt + 1) * tasks) / (faults + 1) - 50) await sleep(20);
+    for (let dealt = 0; dealt < faults; dealt++) {
       const kind = Object.keys(FAULTS)[dealt % 4];
       const member = fleet[Math.floor(random() * fleet.length)];
-      await Promise.all([healing.get(member), healing.get('postgres')]);
+      await Promise.all(
+        kind === 'restart PostgreSQL' ? healing.values() : [healing.get(member), healing.get('postgres')],
+      );
+      const due = ((dealt + 1) * tasks) / (faults + 1);
+      allowed = due + 100;
+      while (done < due) await sleep(5);
       report(`${done} tasks, fault ${dealt + 1}: ${kind}`);
-      if (kind === 'restart PostgreSQL') await Promise.all(healing.values());
       healing.set(kind === 'restart PostgreSQL' ? 'postgres' : member, FAULTS[kind](installation, member));
     }
+    allowed = tasks;
     await Promise.all(healing.values());
     return await check(installation, gateways[0], await records, receiver, settleSeconds);
   } finally {

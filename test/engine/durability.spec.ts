@@ -106,6 +106,10 @@ it('loses and doubles nothing when every process is killed under load', async ()
       }),
     );
     await until(() => acknowledged.size > 600);
+    // The workers stop mid-stride first, so that some acknowledged tasks are sure to be unfinished.
+    process.kill(first.apps.find(({ name }) => name !== 'gateway').pid, 'SIGSTOP');
+    const beforeStop = acknowledged.size;
+    await until(() => acknowledged.size > beforeStop + 100);
 
     const redisPid = Number(/process_id:(\d+)/.exec(await installation.redis((redis) => redis.info()))[1]);
     const backends = (await installation.sql('SELECT pid FROM pg_stat_activity')).map(({ pid }) => pid);
