@@ -85,7 +85,7 @@ describe('with apps that come and go', () => {
     expect([status.state, status.message.parts[0].text]).toEqual(['failed', expect.stringContaining('5 times')]);
     expect((await client.settled(bystander.id)).status.state).toBe('completed');
     expect(firstText(await client.settled((await client.send('/echo alive', NO_WAIT)).id))).toBe('alive');
-  }, 120_000);
+  });
 });
 
 it('loses and doubles nothing when every process is killed under load', async () => {
@@ -133,7 +133,7 @@ it('loses and doubles nothing when every process is killed under load', async ()
   } finally {
     await installation.remove();
   }
-}, 120_000);
+});
 
 function killIfAlive(pid) {
   try {

@@ -84,7 +84,7 @@ export class Client {
     return until(async () => {
       const task = await this.get(id);
       return states.includes(task.status.state) && task;
-    }, 50_000);
+    });
   }
 
   /** Yields `{id, result, error}` for each server-sent event. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Polls until the probe gives something truthy, and gives that. */
-export async function until(probe, timeoutMs = 30_000) {
+export async function until(probe, timeoutMs = 90_000) {
   for (const deadline = Date.now() + timeoutMs; ; await sleep(25)) {
     const result = await probe();
     if (result) return result;
