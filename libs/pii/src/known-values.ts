@@ -12,7 +12,7 @@ interface Known {
 }
 
 const MAX_LENGTH = 200;
-/** Bounds a scanner's memory. A file that has more is searched for its values by the code that reads it. */
+/** Bounds the names whose type a scanner remembers. The values that it looks for have no bound. */
 export const MAX_VALUES = 150_000;
 /** The model's lesser guesses are not spread: one slip would repeat through a whole document. */
 const SURE_NAME = 0.5;
@@ -23,9 +23,10 @@ const NEVER_ALONE = wordSet(
 /** The values found so far in a task, to be found wherever else they stand. */
 export class KnownValues {
   private readonly index = new PhraseIndex<Known>();
+  /** Shared between values, so that each costs no more than its hash. */
+  private readonly kinds = new Map<string, Known>();
 
   learn(value: string, { type, score }: Finding): void {
-    if (this.index.size >= MAX_VALUES) return;
     // A short number, such as an age, is mostly something else when it comes again.
     if (value.length > MAX_LENGTH || value.length < (/^\d+$/.test(value) ? 4 : 2)) return;
     if (type === 'DATE_TIME' && !/\d/.test(value)) return;
@@ -58,7 +59,10 @@ export class KnownValues {
     // Whoever writes `my name is bill` will not use a capital later.
     const isSureInLowerCase = score >= 0.9 && value === value.toLowerCase();
     const needsCapital = isWord && (value.length < 3 || (isOrdinary && NAME_TYPES.has(type) && !isSureInLowerCase));
-    this.index.add(value, { type, score, needsCapital });
+    const percent = Math.round(score * 100);
+    const key = `${type} ${percent} ${needsCapital}`;
+    if (!this.kinds.has(key)) this.kinds.set(key, { type, score: percent / 100, needsCapital });
+    this.index.add(value, this.kinds.get(key)!);
   }
 }
 

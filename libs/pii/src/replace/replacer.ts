@@ -5,7 +5,12 @@ import { Dice } from './dice';
 import { synthesize } from './synthesize';
 import { formatToken } from './token';
 
-export function createReplacer(policy: Policy, key: Uint8Array): Replacer {
+interface TokenSink {
+  set(token: string, value: string): void;
+}
+
+/** @param sink Takes the tokens in place of `tokens`, for input that may give more of them than a map should hold. */
+export function createReplacer(policy: Policy, key: Uint8Array, sink?: TokenSink): Replacer {
   if (!key.length) throw new RangeError('key is empty; give a secret, best of 32 random bytes');
   const tokens = new Map<string, string>();
   // UTF-8 would give all lone surrogates the same bytes, and so two values one token.
@@ -16,7 +21,7 @@ export function createReplacer(policy: Policy, key: Uint8Array): Replacer {
     switch (actionFor(policy, type)) {
       case 'token': {
         const token = formatToken(type, digest('token', value));
-        tokens.set(token, value);
+        (sink ?? tokens).set(token, value);
         return token;
       }
       case 'label':

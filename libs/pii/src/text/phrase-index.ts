@@ -1,4 +1,5 @@
-import { WORD_CHARACTER } from './tokens';
+import { CAPITAL, DIGIT, EXACT, GAP, LETTER, OTHER, UNSEEN, type Kind } from './alphabets';
+import { Hash, HashTable } from './hash-table';
 
 export interface PhraseMatch<Value> {
   start: number;
@@ -6,136 +7,138 @@ export interface PhraseMatch<Value> {
   value: Value;
 }
 
-const UNSEEN = 0;
-const LETTER = 1;
-const CAPITAL = 2;
-const DIGIT = 3;
-const OTHER = 4;
-/** Separates words: `Mary Ann`, `Mary-Ann`. */
-const GAP = 5;
-/** May stand inside a word or between two: `D.O.B`. */
-const DOT = 6;
-/** Of a character: one of the above. */
-type Kind = number;
-
-const MAX_SKIPPED = 24;
-const IS_WORD = new RegExp(WORD_CHARACTER, 'u');
-const kinds = new Uint8Array(0x10000);
-const folded = new Uint16Array(0x10000);
-
-function kindAt(text: string, offset: number): Kind {
-  if (offset >= text.length) return OTHER;
-  const code = text.charCodeAt(offset);
-  return kinds[code] === UNSEEN ? classify(code) : kinds[code]!;
-}
-
-function classify(code: number): Kind {
-  const character = String.fromCharCode(code);
-  const lower = character.toLowerCase();
-  // Only Latin accents are dropped: a Korean syllable, say, also comes apart.
-  folded[code] = (code < 0x250 || (code >= 0x1e00 && code < 0x1f00) ? lower.normalize('NFD') : lower).charCodeAt(0);
-  if (/\.|[\u0300-\u036f]/.test(character)) return (kinds[code] = DOT);
-  if (/[\s_'/(),-]/.test(character)) return (kinds[code] = GAP);
-  if (!IS_WORD.test(character)) return (kinds[code] = OTHER);
-  if (/\d/.test(character)) return (kinds[code] = DIGIT);
-  return (kinds[code] = lower === character ? LETTER : CAPITAL);
-}
-
-for (let code = 0; code < 0x80; code++) classify(code);
+/** So many characters tell whether a phrase may begin at a place. */
+const HEAD = 4;
+/** An entry is the number of its value times this, plus the most gaps that its phrase may have. */
+const GAP_COUNTS = 256;
+const ANY_GAPS = GAP_COUNTS - 1;
 
 const isWord = (kind: Kind) => kind <= DIGIT;
 const isSkipped = (kind: Kind) => kind >= GAP;
-const extend = (hash: number, code: number) => Math.imul(hash ^ (code + 1), 0x01000193) & 0x3fffffff;
-
-/** A phrase without its case, accents and separators, and the number of gaps between its words. */
-function skeletonOf(phrase: string): { skeleton: string; gaps: number } {
-  let skeleton = '';
-  let gaps = 0;
-  let inGap = false;
-  for (let at = 0; at < phrase.length; at++) {
-    const kind = kindAt(phrase, at);
-    if (kind === GAP) inGap = skeleton !== '';
-    if (isSkipped(kind)) continue;
-    if (inGap) gaps++;
-    inGap = false;
-    skeleton += String.fromCharCode(folded[phrase.charCodeAt(at)]!);
-  }
-  return { skeleton, gaps };
-}
+const always = () => true;
 
 /**
  * Finds many phrases at once as whole words, whatever their case, accents and separators, in time that grows with the
- * text and not with the number of phrases. `first name` matches `First_Name` and `firstName`.
+ * text and not with the number of phrases. `first name` matches `First_Name` and `firstName`. Only hashes are kept, so
+ * millions of phrases fit, as long as they share a few values.
  */
 export class PhraseIndex<Value> {
-  /** The hash of each beginning of a phrase, and whether it is a whole phrase too. */
-  private readonly prefixes = new Map<number, boolean>();
-  private readonly phrases = new Map<string, { gaps: number; value: Value }>();
+  private readonly entries = new HashTable();
+  /** By a head: the length of the longest phrase that begins so. */
+  private readonly longest = new HashTable();
+  private readonly values: Value[] = [];
+  private readonly numbers = new Map<Value, number>();
+  private readonly hash = new Hash();
 
   /** @param splitsIdentifiers Whether `phone` is a word of `homePhone` and `phone2`. */
-  constructor(private readonly splitsIdentifiers = false) {}
+  constructor(
+    private readonly splitsIdentifiers = false,
+    private readonly alphabet = EXACT,
+  ) {}
 
   get size(): number {
-    return this.phrases.size;
+    return this.entries.size;
+  }
+
+  /** Without its separators. */
+  lengthOf(phrase: string): number {
+    this.digest(phrase);
+    return this.hash.length;
+  }
+
+  get(phrase: string): Value | undefined {
+    this.digest(phrase);
+    return this.valueIn(this.entries.get(this.hash));
+  }
+
+  /** The phrase then matches with up to `gaps` gaps between its characters. */
+  set(phrase: string, value: Value, gaps: number): void {
+    const length = this.lengthOf(phrase);
+    if (length === 0) return;
+    if (!this.numbers.has(value)) this.numbers.set(value, this.values.push(value));
+    this.entries.set(this.hash, this.numbers.get(value)! * GAP_COUNTS + Math.min(gaps, ANY_GAPS));
+    this.digest(phrase, HEAD);
+    this.longest.set(this.hash, Math.max(length, this.longest.get(this.hash)));
   }
 
   /** The first value given for a phrase stays. */
   add(phrase: string, value: Value): void {
-    const { skeleton, gaps } = skeletonOf(phrase);
-    if (!skeleton) return;
-    const entry = this.phrases.get(skeleton) ?? { gaps, value };
+    const gaps = this.digest(phrase);
+    const entry = this.entries.get(this.hash);
     // A long number is the same number however it is grouped. `Isa` is not `is a`.
-    entry.gaps = skeleton.length >= 7 && /\d/.test(skeleton) ? skeleton.length : Math.max(gaps, entry.gaps);
-    this.phrases.set(skeleton, entry);
-    let hash = 0;
-    for (let at = 0; at < skeleton.length; at++) {
-      hash = extend(hash, skeleton.charCodeAt(at));
-      if (!this.prefixes.has(hash)) this.prefixes.set(hash, false);
-    }
-    this.prefixes.set(hash, true);
+    const isNumber = this.hash.length >= 7 && /\d/.test(phrase);
+    this.set(phrase, this.valueIn(entry) ?? value, isNumber ? ANY_GAPS : Math.max(gaps, entry % GAP_COUNTS));
   }
 
-  /** The longest match at each place, in order and not overlapping. */
-  find(text: string): PhraseMatch<Value>[] {
+  /** The longest acceptable match at each place, in order and not overlapping. */
+  find(text: string, accepts: (match: PhraseMatch<Value>) => boolean = always): PhraseMatch<Value>[] {
     const matches: PhraseMatch<Value>[] = [];
-    if (!this.phrases.size) return matches;
+    if (this.size === 0) return matches;
     for (let start = 0, before = OTHER; start < text.length; start++) {
-      const kind = kindAt(text, start);
-      const match = !isSkipped(kind) && this.isBoundary(before, kind) ? this.matchAt(text, start) : undefined;
+      const kind = this.alphabet.kindAt(text, start);
+      if (kind === UNSEEN) continue;
+      const match = !isSkipped(kind) && this.isBoundary(before, kind) && this.matchAt(text, start, accepts);
       before = kind;
       if (!match) continue;
       matches.push(match);
       start = match.end - 1;
-      before = kindAt(text, start);
+      before = this.alphabet.kindAt(text, start);
     }
     return matches;
   }
 
-  private matchAt(text: string, start: number): PhraseMatch<Value> | undefined {
-    let ends: number[] | undefined;
-    for (let at = start, hash = 0, skipped = 0; at < text.length && skipped <= MAX_SKIPPED; at++) {
-      const kind = kindAt(text, at);
+  private matchAt(text: string, start: number, accepts: (match: PhraseMatch<Value>) => boolean) {
+    const { alphabet, hash } = this;
+    let longest: PhraseMatch<Value> | undefined;
+    let limit = HEAD;
+    let before = GAP;
+    let separators = 0;
+    let gaps = 0;
+    let inGap = false;
+    hash.reset();
+    for (let at = start; limit > 0 && separators <= alphabet.maxSeparators; at++) {
+      const kind = alphabet.kindAt(text, at);
+      if (kind === UNSEEN) continue;
+      const entry = !isSkipped(before) && this.isBoundary(before, kind) ? this.entries.get(hash) : 0;
+      if (entry !== 0 && Math.min(gaps, ANY_GAPS) <= entry % GAP_COUNTS) {
+        const match = { start, end: at, value: this.valueIn(entry)! };
+        if (accepts(match)) longest = match;
+      }
+      if (at === text.length || hash.length === limit) break;
+      before = kind;
       if (isSkipped(kind)) {
-        skipped++;
+        separators++;
+        inGap ||= kind === GAP;
         continue;
       }
-      skipped = 0;
-      hash = extend(hash, folded[text.charCodeAt(at)]!);
-      const isWhole = this.prefixes.get(hash);
-      if (isWhole === undefined) break;
-      if (isWhole && this.isBoundary(kind, kindAt(text, at + 1))) (ends ??= []).push(at + 1);
+      if (inGap) gaps++;
+      inGap = false;
+      separators = 0;
+      hash.add(alphabet.folded[text.charCodeAt(at)]!);
+      if (hash.length === HEAD) limit = this.longest.get(hash);
     }
-    return ends && this.longestOf(text, start, ends);
+    return longest;
   }
 
-  /** Hashes can collide, so the phrase itself is looked up. */
-  private longestOf(text: string, start: number, ends: number[]): PhraseMatch<Value> | undefined {
-    for (const end of ends.reverse()) {
-      const { skeleton, gaps } = skeletonOf(text.slice(start, end));
-      const phrase = this.phrases.get(skeleton);
-      if (phrase && gaps <= phrase.gaps) return { start, end, value: phrase.value };
+  /** Leaves the hash of a phrase, or of its beginning, in `this.hash`. Returns the number of gaps between its words. */
+  private digest(phrase: string, length = phrase.length): number {
+    const { alphabet, hash } = this;
+    let gaps = 0;
+    let inGap = false;
+    hash.reset();
+    for (let at = 0; at < phrase.length && hash.length < length; at++) {
+      const kind = alphabet.kindAt(phrase, at);
+      if (kind === GAP) inGap = hash.length > 0;
+      if (isSkipped(kind)) continue;
+      if (inGap) gaps++;
+      inGap = false;
+      hash.add(alphabet.folded[phrase.charCodeAt(at)]!);
     }
-    return undefined;
+    return gaps;
+  }
+
+  private valueIn(entry: number): Value | undefined {
+    return entry === 0 ? undefined : this.values[Math.floor(entry / GAP_COUNTS) - 1];
   }
 
   private isBoundary(before: Kind, after: Kind): boolean {
