@@ -26,7 +26,7 @@ describe('redactDocument', () => {
 
   it('withholds a result in which a found value keeps coming back', async () => {
     // The replacement cannot be told from the value, since a token is never taken for a stand-in.
-    const replacer = { replace: () => 'Victor Prescott', tokens: new Map([['Victor Prescott', '']]) };
+    const replacer = { replace: () => '[PERSON_] Victor Prescott', tokens: new Map() };
     await expect(redact('a.txt', 'Victor Prescott', { replacer })).rejects.toMatchObject({ code: 'unverified' });
   });
 });

@@ -59,7 +59,7 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
       findings.map(({ type, start, end }) => {
         const text = replacer.replace(type, content.text.slice(start, end));
         counts[type] = (counts[type] ?? 0) + 1;
-        standIns.add(replacer.tokens.has(text) ? type : text);
+        standIns.add(text.startsWith(`[${type}_`) ? type : text);
         return { start, end, text };
       }),
     );

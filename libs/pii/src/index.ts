@@ -6,3 +6,5 @@ export { createReplacer } from './replace/replacer';
 export { labelOfCell, withNameParts } from './rules/headings';
 export { createScanner, DETECTOR_VERSION, loadModel } from './scanner';
 export type * from './scanner-types';
+export { LETTERS_AND_DIGITS } from './text/alphabets';
+export { PhraseIndex } from './text/phrase-index';

@@ -8,7 +8,7 @@ import {
   type Scanner,
 } from '@blotter/pii';
 import type { FileInput, OnProgress, Redactor, RedactorSetup } from './redactor';
-import { packTokens } from './token-file';
+import { TokenCollector } from './token-file';
 
 // A list of findings is part of its task, which is loaded whole at each read.
 const MAX_FINDINGS = 100_000;
@@ -17,11 +17,11 @@ const MAX_FINDINGS = 100_000;
 export class LocalRedactor implements Redactor {
   private readonly scanner: Scanner;
   private readonly replacer: Replacer;
-  private tokensTaken = 0;
+  private readonly tokens = new TokenCollector();
 
   constructor({ policy, key, earlier }: RedactorSetup) {
     this.scanner = createScanner(policy);
-    this.replacer = createReplacer(policy, key);
+    this.replacer = createReplacer(policy, key, this.tokens);
     if (earlier.length > 0) detectContents(earlier, this.scanner);
   }
 
@@ -49,8 +49,6 @@ export class LocalRedactor implements Redactor {
   }
 
   takeTokens() {
-    const fresh = packTokens(this.replacer.tokens, this.tokensTaken);
-    this.tokensTaken = this.replacer.tokens.size;
-    return Promise.resolve(fresh);
+    return Promise.resolve(this.tokens.take());
   }
 }

@@ -1,27 +1,41 @@
-import { StringDecoder } from 'node:string_decoder';
+import { once } from 'node:events';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createGunzip, gzipSync } from 'node:zlib';
 
 // A large file can give millions of tokens, and whatever is in a task is loaded at each read of it. So past this many,
-// tokens are kept in a file of the task: a line for each, with the token, a tab and the value as JSON.
+// tokens are kept in a file of the task: a line for each, with the token, a tab and the value as JSON, in gzip members.
 const MAX_INLINE_TOKENS = 2000;
-const LINES_PER_CHUNK = 10_000;
+const GZIP_START = 0x1f;
 
 export type Tokens = Record<string, string>;
 
-/** The tokens after the first `skip`: as they are if they are few, and otherwise as a token file. */
-export function packTokens(all: ReadonlyMap<string, string>, skip: number): Tokens | Buffer {
-  const inline = all.size - skip <= MAX_INLINE_TOKENS;
-  const tokens: Tokens = {};
-  const chunks: Buffer[] = [];
-  let lines: string[] = [];
-  for (const [token, value] of all) {
-    if (skip-- > 0) continue;
-    if (inline) tokens[token] = value;
-    else if (lines.push(`${token}\t${JSON.stringify(value)}\n`) === LINES_PER_CHUNK) {
-      chunks.push(Buffer.from(lines.join('')));
-      lines = [];
-    }
+/** Collects tokens, and packs them as they come, since a map of millions would take more memory than their file. */
+export class TokenCollector {
+  private readonly recent = new Map<string, string>();
+  private readonly packed: Buffer[] = [];
+
+  set(token: string, value: string): void {
+    if (this.recent.set(token, value).size > MAX_INLINE_TOKENS) this.packed.push(pack(this.takeRecent()));
   }
-  return inline ? tokens : Buffer.concat([...chunks, Buffer.from(lines.join(''))]);
+
+  /** The tokens since the last call: as they are if they are few, and otherwise as a token file. */
+  take(): Tokens | Buffer {
+    const recent = this.takeRecent();
+    return this.packed.length > 0
+      ? Buffer.concat([...this.packed.splice(0), pack(recent)])
+      : Object.fromEntries(recent);
+  }
+
+  private takeRecent(): [string, string][] {
+    const entries = [...this.recent];
+    this.recent.clear();
+    return entries;
+  }
+}
+
+function pack(entries: [string, string][]): Buffer {
+  const lines = entries.map(([token, value]) => `${token}\t${JSON.stringify(value)}\n`);
+  return gzipSync(lines.join(''), { level: constants.Z_BEST_SPEED });
 }
 
 export async function readTokens(
@@ -29,10 +43,9 @@ export async function readTokens(
   isWanted: (token: string) => boolean,
 ): Promise<Tokens> {
   const tokens: Tokens = {};
-  const decoder = new StringDecoder();
   let rest = '';
-  for await (const chunk of file) {
-    const lines = (rest + decoder.write(chunk)).split('\n');
+  for await (const text of (await unpacked(file)).setEncoding('utf8') as AsyncIterable<string>) {
+    const lines = (rest + text).split('\n');
     rest = lines.pop()!;
     for (const line of lines) {
       const token = line.slice(0, line.indexOf('\t'));
@@ -40,4 +53,14 @@ export async function readTokens(
     }
   }
   return tokens;
+}
+
+/** The token files of older tasks are not compressed. */
+async function unpacked(file: AsyncIterable<Buffer> | Buffer[]): Promise<Readable> {
+  const stream = Readable.from(file, { objectMode: false });
+  await once(stream, 'readable');
+  const first = stream.read(1) as Buffer | null;
+  stream.unshift(first);
+  // An error reaches whoever reads the result.
+  return first?.[0] === GZIP_START ? pipeline(stream, createGunzip(), () => undefined) : stream;
 }

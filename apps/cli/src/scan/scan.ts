@@ -29,7 +29,9 @@ export interface Tools {
 
 export async function scan(mode: Mode, files: string[], options: ScanOptions): Promise<void> {
   const policy = options.policy === undefined ? {} : await readPolicy(options.policy);
-  const tools = { scanner: createScanner(policy), replacer: createReplacer(policy, randomBytes(32)) };
+  // Nothing restores this run's tokens, so they are not kept.
+  const replacer = createReplacer(policy, randomBytes(32), { set: () => undefined });
+  const tools = { scanner: createScanner(policy), replacer };
   if (files.length > 0) return (await import('./scan-files.js')).scanFiles(mode, files, tools, options);
   if (options.out !== undefined) throw invalid('--out needs files. Standard input goes to standard output.');
   if (process.stdin.isTTY) console.error('Reading standard input. End it with Ctrl-D.');

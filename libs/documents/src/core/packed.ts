@@ -47,37 +47,3 @@ export class PackedStrings {
     return index % PAGE === 0 ? 0 : this.ends.at(index - 1);
   }
 }
-
-/** A map from hashes, which are positive integers, to numbers from 1 to 65,535. A missing key gives 0. */
-export class PackedMap {
-  size = 0;
-  private keys = new Float64Array(1024);
-  private values = new Uint16Array(1024);
-
-  get(key: number): number {
-    return this.values[this.slotOf(key)]!;
-  }
-
-  set(key: number, value: number): void {
-    if (this.size > 0.7 * this.keys.length) this.grow();
-    const slot = this.slotOf(key);
-    if (this.values[slot] === 0) this.size++;
-    this.keys[slot] = key;
-    this.values[slot] = value;
-  }
-
-  private slotOf(key: number): number {
-    const mask = this.keys.length - 1;
-    let slot = key & mask;
-    while (this.values[slot] !== 0 && this.keys[slot] !== key) slot = (slot + 1) & mask;
-    return slot;
-  }
-
-  private grow(): void {
-    const { keys, values } = this;
-    this.keys = new Float64Array(keys.length * 2);
-    this.values = new Uint16Array(keys.length * 2);
-    this.size = 0;
-    values.forEach((value, slot) => value && this.set(keys[slot]!, value));
-  }
-}
