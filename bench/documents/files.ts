@@ -1,4 +1,4 @@
-// The benchmark's files. Those of text take a size in characters, the others a number of pages.
+// The benchmark's files. Those of text take a size in characters, the others a number of pages or of pages' pixels.
 import { randomFillSync } from 'node:crypto';
 import { PDFDocument, StandardFonts } from '@cantoo/pdf-lib';
 import { escapeUTF8 } from 'entities';
@@ -20,22 +20,26 @@ export async function textPdf(pages: number) {
   return Buffer.from(await document.save());
 }
 
-/** An A4 page at 200 dpi. Grain makes it as hard to compress as a real scan. */
-async function scan(grain = 0) {
+/** An A4 page at 200 dpi, or with `fineness` times the pixels. Grain makes it as hard to compress as a real scan. */
+async function scan(grain = 0, fineness = 1) {
+  const [width, height] = [1654, 2339].map((pixels) => Math.round(pixels * Math.sqrt(fineness)));
   const { data, ...raw } = await PdfiumDocument.use(await textPdf(1), undefined, (document) =>
-    document.page(0, (page) => page.render(1654, 2339, grain ? 3 : 1)),
+    document.page(0, (page) => page.render(width, height, grain ? 3 : 1)),
   );
   const noise = randomFillSync(Buffer.alloc(grain && data.length));
   noise.forEach((random, at) => (data[at] = Math.max(0, data[at] - (random % grain))));
   return sharp(data, { raw });
 }
 
+async function jpeg(grain = 0, fineness = 1) {
+  return (await scan(grain, fineness)).jpeg(grain ? { quality: 100, chromaSubsampling: '4:4:4' } : {}).toBuffer();
+}
+
 async function scannedPdf(pages: number, grain = 0) {
   const document = await PDFDocument.create();
   for (let count = 0; count < pages; count++) {
-    const jpeg = await (await scan(grain)).jpeg(grain ? { quality: 100, chromaSubsampling: '4:4:4' } : {}).toBuffer();
     const page = document.addPage();
-    page.drawImage(await document.embedJpg(new Uint8Array(jpeg)), page.getSize());
+    page.drawImage(await document.embedJpg(new Uint8Array(await jpeg(grain))), page.getSize());
   }
   return Buffer.from(await document.save());
 }
@@ -63,30 +67,39 @@ function xlsx(size: number) {
   return office.makeXlsx({ Orders: sheet }, { links: { shared } });
 }
 
-async function scansDocx(pages: number, grain = 0) {
+async function scanLinks(folder: string, pages: number, grain: number) {
   const links: office.Links = {};
   for (let page = 1; page <= pages; page++) {
     const content = await (await scan(grain)).png().toBuffer();
-    links[`picture${page}`] = { kind: 'image', target: `word/media/image${page}.png`, content };
+    links[`picture${page}`] = { kind: 'image', target: `${folder}/media/image${page}.png`, content };
   }
-  return office.makeDocx(office.paragraph(office.run(escapeUTF8(paragraph()))), links);
+  return links;
 }
 
-const slideText = () => `<a:p><a:r><a:t>${escapeUTF8(paragraph())}</a:t></a:r></a:p>`;
+/** Its quotation marks make the text take two bytes a character in memory. */
+function logLine() {
+  const { name, email, phone, street, sku, note } = record();
+  return `Order ${sku} for ${name} <${email}>, ${phone}, goes to ${street}: “${note}”`;
+}
+
+const wordParagraph = () => office.paragraph(office.run(escapeUTF8(paragraph())));
+const slide = () => `<p:sp><p:txBody><a:p><a:r><a:t>${escapeUTF8(paragraph())}</a:t></a:r></a:p></p:txBody></p:sp>`;
 
 export const FILES = {
   'text.pdf': textPdf,
   'scan.pdf': scannedPdf,
   'scan.tiff': tiff,
-  'scan.png': async () => (await scan()).png().toBuffer(),
-  'scan.jpg': async () => (await scan()).jpeg().toBuffer(),
+  'scan.png': async (fineness, grain) => (await scan(grain, fineness)).png().toBuffer(),
+  'scan.jpg': (fineness, grain) => jpeg(grain, fineness),
   'scan.webp': async () => (await scan()).webp().toBuffer(),
   'scan.gif': async () => (await scan()).gif().toBuffer(),
-  'scan.docx': scansDocx,
-  'prose.docx': (size) => office.makeDocx(joined(size, () => office.paragraph(office.run(escapeUTF8(paragraph()))))),
+  'scan.docx': async (pages, grain = 0) => office.makeDocx(wordParagraph(), await scanLinks('word', pages, grain)),
+  'scan.pptx': async (pages, grain = 0) => office.makePptx([slide()], await scanLinks('ppt', pages, grain)),
+  'prose.docx': (size) => office.makeDocx(joined(size, wordParagraph)),
   'records.xlsx': xlsx,
-  'prose.pptx': (size) => office.makePptx([...upTo(size, () => `<p:sp><p:txBody>${slideText()}</p:txBody></p:sp>`)]),
+  'prose.pptx': (size) => office.makePptx([...upTo(size, slide)]),
   'prose.txt': (size) => joined(size, paragraph, '\n\n'),
+  'records.txt': (size) => joined(size, logLine),
   'prose.md': (size) => joined(size, () => `## Notes\n\n**Summary:** ${paragraph()}`, '\n\n'),
   'records.csv': (size) =>
     `${Object.keys(record()).join()}\n${joined(size, () => `"${Object.values(record()).join('","')}"`)}`,

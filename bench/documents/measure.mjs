@@ -3,12 +3,14 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { closeDocuments, redactDocument } from '../../dist/libs/documents/src/index.js';
 import { createReplacer, createScanner } from '../../dist/libs/pii/src/index.js';
+import { TokenCollector } from '../../dist/libs/redaction/src/token-file.js';
 
 async function redact(path) {
+  const tokens = new TokenCollector();
   const input = { name: basename(path), bytes: readFileSync(path) };
   const { counts } = await redactDocument(input, {
     scanner: createScanner({}),
-    replacer: createReplacer({}, Buffer.from('key')),
+    replacer: createReplacer({}, Buffer.from('key'), tokens),
   });
   return Object.values(counts).reduce((sum, count) => sum + count, 0);
 }

@@ -1,4 +1,4 @@
-// npx tsx bench/documents/run.ts [formats | large [FILE...] | peer [FOLDER]]
+// npx tsx bench/documents/run.ts [formats | large [FILE...] | latency | peer [FOLDER]]
 // `peer` needs PYTHON to name a Python with pymupdf, presidio-analyzer and spaCy's en_core_web_lg.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -7,17 +7,27 @@ import { join } from 'node:path';
 import { PdfiumDocument } from '../../libs/documents/src/pdf/pdfium';
 import { FILES } from './files';
 import { reset } from './prose';
+import { Server } from './server';
 
 const MB = 1_000_000;
 const GRAIN = 24;
-/** The arguments that make each file about 50 MB on disk. A text PDF reaches the limit on pages first. */
+/**
+ * The arguments that make each file about 50 MB on disk. A text PDF reaches the limit on pages first, and slides of prose
+ * that on parts. The DOCX of prose has 50 MB of XML.
+ */
 const LARGE = {
   'text.pdf': [10_000],
   'scan.pdf': [7, GRAIN],
   'scan.tiff': [6, GRAIN],
+  'scan.png': [6, GRAIN],
+  'scan.jpg': [7, GRAIN],
   'scan.docx': [6, GRAIN],
+  'scan.pptx': [6, GRAIN],
+  'prose.docx': [50 * MB],
+  'prose.pptx': [4.5 * MB],
   'records.xlsx': [148 * MB],
   'prose.txt': [50 * MB],
+  'records.txt': [48.5 * MB],
   'records.csv': [50 * MB],
   'records.json': [50 * MB],
   'records.xml': [50 * MB],
@@ -30,6 +40,12 @@ async function make(folder: string, name: string, ...size: number[]) {
   const path = join(folder, `${readdirSync(folder).length}-${name}`);
   writeFileSync(path, await FILES[name](...size));
   return path;
+}
+
+function makeLarge(folder: string, name: string, share = 1) {
+  const [size, ...rest] = LARGE[name];
+  reset();
+  return make(folder, name, Math.round(size * share), ...rest);
 }
 
 function measure(
@@ -72,15 +88,27 @@ const SUITES = {
   },
 
   /** Each at a fifth of the size too, which shows whether time is linear in size. */
-  async large(folder: string, ...names: string[]) {
-    for (const name of names.length > 0 ? names : Object.keys(LARGE)) {
-      const [size, ...rest] = LARGE[name];
-      console.table([
-        await row(folder, name, [Math.round(size / 5), ...rest]),
-        await row(folder, name, [size, ...rest]),
-      ]);
-    }
-  },
+  large: (folder: string, ...names: string[]) =>
+    Server.use(async (server) => {
+      for (const name of names.length > 0 ? names : Object.keys(LARGE)) {
+        const rows = [];
+        for (const share of [1 / 5, 1]) {
+          const path = await makeLarge(folder, name, share);
+          rows.push({ name, fileMB: round(statSync(path).size / MB), ...(await server.redact(path)).figures });
+        }
+        console.table(rows);
+      }
+    }),
+
+  /** Short texts alone and beside a large file, which is then canceled. */
+  latency: (folder: string) =>
+    Server.use(async (server) => {
+      await server.textLatency();
+      const rows = [{ beside: 'nothing', ...(await server.textLatency()) }];
+      for (const name of ['records.csv', 'scan.pdf'])
+        rows.push({ beside: name, ...(await server.latencyBeside(await makeLarge(folder, name))) });
+      console.table(rows);
+    }),
 
   async peer(folder: string, ownFiles?: string) {
     reset();
