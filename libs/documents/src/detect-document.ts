@@ -1,6 +1,7 @@
 import type { Finding } from '@blotter/pii';
 import { FoundValues } from './core/found-values.js';
 import { type Field, Inspector } from './core/inspector.js';
+import { DocumentError } from './document-error.js';
 import type { DocumentInput, Place } from './format.js';
 import { identify } from './identify/identify.js';
 import { DEFAULT_LIMITS } from './limits.js';
@@ -19,8 +20,11 @@ export interface DocumentEntity {
   place: Place;
 }
 
-export async function detectDocument(input: DocumentInput, options: DetectOptions): Promise<DocumentEntity[]> {
-  const { scanner, password } = options;
+export async function detectDocument(
+  input: DocumentInput,
+  options: DetectOptions & { maxFindings?: number },
+): Promise<DocumentEntity[]> {
+  const { scanner, password, maxFindings = Infinity } = options;
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const type = await identify(input, limits);
   const values = new FoundValues();
@@ -28,7 +32,11 @@ export async function detectDocument(input: DocumentInput, options: DetectOption
 
   async function detect(onProgress?: DetectOptions['onProgress']) {
     const entities: DocumentEntity[] = [];
-    const inspector = new Inspector(values, (field, findings) => addEntities(entities, field, findings), scanner);
+    const list = (field: Field, findings: Finding[]) => {
+      if (entities.length + findings.length > maxFindings) throw tooManyToList(maxFindings);
+      addEntities(entities, field, findings);
+    };
+    const inspector = new Inspector(values, list, scanner);
     await readDocument(input.bytes, type, { ...shared, inspector, onProgress, rasterize: 'needed' });
     return { entities, complete: !inspector.tookSeveralBatches };
   }
@@ -36,6 +44,13 @@ export async function detectDocument(input: DocumentInput, options: DetectOption
   // In a long file, a value found near the end may also stand near the start with nothing to give it away.
   const { entities, complete } = await detect(options.onProgress);
   return complete ? entities : (await detect()).entities;
+}
+
+function tooManyToList(limit: number): DocumentError {
+  return new DocumentError(
+    'too-large',
+    `It has more than ${limit} findings, too many to list. Redact it, split it, or run \`blotter detect\`.`,
+  );
 }
 
 function addEntities(entities: DocumentEntity[], { content: { text }, place = {} }: Field, findings: Finding[]): void {

@@ -1,6 +1,7 @@
 import type { Finding, Replacer, Scanner } from '@blotter/pii';
 import { FoundValues } from './core/found-values.js';
 import { type Field, Inspector } from './core/inspector.js';
+import { StandIns } from './core/stand-ins.js';
 import { DocumentError } from './document-error.js';
 import { redactFileName } from './file-name.js';
 import type { DocumentInput, Job } from './format.js';
@@ -12,7 +13,7 @@ import { readDocument } from './read-document.js';
 export interface DetectOptions {
   scanner: Scanner;
   password?: string;
-  /** Counts pages, or else parts and embedded files. While a result is read back, it repeats the last step as a sign of life. */
+  /** Counts pages, or else parts and embedded files. In a long part and while a result is read back, it repeats the last step as a sign of life. */
   onProgress?: (done: number, total: number) => void;
   limits?: Partial<Limits>;
 }
@@ -44,7 +45,7 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   const values = new FoundValues();
   const counts: Record<string, number> = {};
   const removed = new Set<string>();
-  const standIns = new Set<string>();
+  const standIns = new StandIns();
   const shared = {
     limits,
     cache: new Map<string, unknown>(),
@@ -59,7 +60,7 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
       findings.map(({ type, start, end }) => {
         const text = replacer.replace(type, content.text.slice(start, end));
         counts[type] = (counts[type] ?? 0) + 1;
-        standIns.add(text.startsWith(`[${type}_`) ? type : text);
+        standIns.add(type, text);
         return { start, end, text };
       }),
     );

@@ -30,7 +30,7 @@ export class KnownValues {
     // A short number, such as an age, is mostly something else when it comes again.
     if (value.length > MAX_LENGTH || value.length < (/^\d+$/.test(value) ? 4 : 2)) return;
     if (type === 'DATE_TIME' && !/\d/.test(value)) return;
-    const words = wordsOf(value);
+    const words = NAME_TYPES.has(type) ? wordsOf(value) : [];
     if (NAME_TYPES.has(type) && score < SURE_NAME && words.every(isOrdinaryWord)) return;
     this.add(value, type, score);
     if (type === 'PERSON' && words.length > 1 && score >= SURE_NAME) {

@@ -34,13 +34,8 @@ export class LocalRedactor implements Redactor {
   }
 
   async detectFile({ password, ...file }: FileInput, onProgress?: OnProgress) {
-    const { detectDocument, DocumentError } = await import('@blotter/documents');
-    const entities = await detectDocument(file, { scanner: this.scanner, password, onProgress });
-    if (entities.length <= MAX_FINDINGS) return entities;
-    throw new DocumentError(
-      'too-large',
-      `It has more than ${MAX_FINDINGS} findings, too many to list. Redact it, split it, or run \`blotter detect\`.`,
-    );
+    const { detectDocument } = await import('@blotter/documents');
+    return detectDocument(file, { scanner: this.scanner, password, onProgress, maxFindings: MAX_FINDINGS });
   }
 
   async redactFile({ password, ...file }: FileInput, onProgress?: OnProgress) {

@@ -1,7 +1,7 @@
 import { BlotterError } from '@blotter/errors';
 import { fork, type ChildProcess } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { constants, setPriority, tmpdir } from 'node:os';
+import { constants, getPriority, setPriority, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { FileFault, type OnProgress } from './redactor';
 import { ALARM_FD, type SandboxCall, type SandboxReply } from './sandbox-protocol';
@@ -29,7 +29,9 @@ export class Sandbox {
       serialization: 'advanced',
       detached: true,
     });
-    if (this.child.pid) setPriority(this.child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+    // Only root may give it a higher priority than this process has.
+    const priority = Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL);
+    if (this.child.pid) setPriority(this.child.pid, priority);
     const tooBig = new FileFault(
       'too-large',
       `It needs more than the ${megabytes} MB of memory that one file may use.`,

@@ -96,8 +96,11 @@ async function scanFile<Result>(task: SkillContext, file: FilePart, scan: Scan<R
 
 function progressOf(task: SkillContext, file: number): OnProgress {
   let reportedAt = 0;
+  let reported = 0;
   return (done, total) => {
-    if (Date.now() - reportedAt < PROGRESS_EVERY_MS) return;
+    // A repeated step is only a sign of life.
+    if (done === reported || Date.now() - reportedAt < PROGRESS_EVERY_MS) return;
+    reported = done;
     reportedAt = Date.now();
     void task.progress([
       { kind: 'text', text: `File ${file}: page ${done} of ${total}` },

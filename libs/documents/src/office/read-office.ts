@@ -28,6 +28,8 @@ const PLACEHOLDER = Buffer.from(
   'base64',
 );
 
+const CHUNKS_PER_SIGN_OF_LIFE = 16;
+
 interface Part {
   /** Its name in the file that is read, and in the one that is written. */
   source: string;
@@ -62,7 +64,12 @@ export const readOffice: Format = async (bytes, job) => {
     const context = { job, names, kind: part.via.kind, place, doubtful };
     part.reader = workbook ? new SheetReader(context, workbook) : new PartReader(context);
     const parser = new XmlParser(part.reader.splices, part.reader, job.limits.nesting);
-    for await (const { text } of textOf(zip, part)) parser.write(text);
+    let chunks = 0;
+    for await (const { text } of textOf(zip, part)) {
+      // A small file may unpack to a part that takes many minutes, so the last step is repeated as a sign of life.
+      if (++chunks % CHUNKS_PER_SIGN_OF_LIFE === 0) job.progress(index, xmlParts.length);
+      parser.write(text);
+    }
     parser.end();
     for (const link of part.links.filter(({ external, kind }) => external && LINKS.has(kind))) {
       inspectText(job, uri(whole(link.target, (edited) => (link.target = edited))), { place });

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { crc32, createDeflateRaw, createInflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { type Entry, Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
@@ -90,17 +89,18 @@ export type ZipContent = Buffer | AsyncIterable<Buffer>;
 
 /** Entries carry no times, comments or extra fields. */
 export async function writeZip(entries: Iterable<readonly [name: string, content: ZipContent]>): Promise<Buffer> {
-  const files: Buffer[] = [];
+  const files: Buffer[][] = [];
   const directory: Buffer[] = [];
   let offset = 0;
   for (const [text, content] of entries) {
     const { packed, size, checksum } = await pack(content);
+    const packedSize = packed.reduce((sum, { length }) => sum + length, 0);
     const name = Buffer.from(text);
     // Version 2.0, a UTF-8 name, and midnight on 1 January 1980.
-    const common = [shorts(20, 0x800, DEFLATED, 0, 33), longs(checksum, packed.length, size), shorts(name.length, 0)];
-    files.push(longs(0x04034b50), ...common, name, packed);
+    const common = [shorts(20, 0x800, DEFLATED, 0, 33), longs(checksum, packedSize, size), shorts(name.length, 0)];
+    files.push([longs(0x04034b50), ...common, name], packed);
     directory.push(Buffer.concat([longs(0x02014b50), shorts(20), ...common, shorts(0, 0, 0), longs(0, offset), name]));
-    offset += LOCAL_HEADER_BYTES + name.length + packed.length;
+    offset += LOCAL_HEADER_BYTES + name.length + packedSize;
   }
   const index = Buffer.concat(directory);
   const end = [
@@ -109,13 +109,14 @@ export async function writeZip(entries: Iterable<readonly [name: string, content
     longs(index.length, offset),
     shorts(0),
   ];
-  return Buffer.concat([...files, index, ...end]);
+  return Buffer.concat([...files.flat(), index, ...end]);
 }
 
-async function pack(content: ZipContent): Promise<{ packed: Buffer; size: number; checksum: number }> {
+/** The packed bytes stay in pieces, so that a large part is copied only once. */
+async function pack(content: ZipContent): Promise<{ packed: Buffer[]; size: number; checksum: number }> {
   if (Buffer.isBuffer(content))
-    return { packed: deflateRawSync(content), size: content.length, checksum: crc32(content) };
-  const result = { size: 0, checksum: 0 };
+    return { packed: [deflateRawSync(content)], size: content.length, checksum: crc32(content) };
+  const result = { packed: [] as Buffer[], size: 0, checksum: 0 };
   async function* measured(source: AsyncIterable<Buffer>) {
     for await (const chunk of source) {
       result.size += chunk.length;
@@ -124,8 +125,10 @@ async function pack(content: ZipContent): Promise<{ packed: Buffer; size: number
       yield chunk;
     }
   }
-  const packed = await pipeline(measured(content), createDeflateRaw(), buffer);
-  return { ...result, packed };
+  await pipeline(measured(content), createDeflateRaw(), async (pieces: AsyncIterable<Buffer>) => {
+    for await (const piece of pieces) result.packed.push(piece);
+  });
+  return result;
 }
 
 const shorts = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer);

@@ -116,7 +116,9 @@ export class XmlParser {
   }
 
   private sourceAt(start: number, end: number): EditableText {
-    return this.splices.at(start, this.window.slice(start - this.windowStart, end - this.windowStart));
+    const text = this.window.slice(start - this.windowStart, end - this.windowStart);
+    // A slice keeps its whole chunk alive, so a few that are kept would hold all of a large part. This makes a copy.
+    return this.splices.at(start, ` ${text}`.slice(1));
   }
 
   /** Hands over the text before the markup that has just been read, and returns where that markup starts. */
