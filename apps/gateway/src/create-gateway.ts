@@ -13,11 +13,14 @@ export async function createGateway(core: Core): Promise<NestFastifyApplication>
     routerOptions: { ignoreTrailingSlash: true },
     return503OnClosing: false,
     forceCloseConnections: false,
+    skipMiddie: true,
   });
   const fastify = adapter.getInstance();
   // Bodies stay bytes until the caller is known, and each binding reports its own parse errors.
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  // JSON is named because Fastify caches the look-up of a named type only.
+  for (const type of ['application/json', '*'])
+    fastify.addContentTypeParser(type, { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   fastify.addHook('onRoute', (route) => {
     route.bodyLimit =
       [standard, handoff].find(({ path }) => route.url.startsWith(path))?.maxBodyBytes ?? API_BODY_BYTES;

@@ -1,4 +1,4 @@
-import { createPrivateKey, type KeyObject } from 'node:crypto';
+import { createPrivateKey, createSecretKey, type KeyObject } from 'node:crypto';
 import type { MasterKey } from './master-key';
 import { hmac, newKey } from './primitives';
 
@@ -19,13 +19,13 @@ const ED25519_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 export class Keyring {
   private constructor(
     readonly master: MasterKey,
-    private readonly keys: ReadonlyMap<string, Buffer>,
+    private readonly keys: ReadonlyMap<string, KeyObject>,
   ) {}
 
   static async open(master: MasterKey, store: KeyStore): Promise<Keyring> {
     // Opening what exists comes first, so that a wrong master key stores nothing.
     const unwrap = (rows: WrappedKey[]) =>
-      new Map(rows.map(({ name, wrapped }) => [name, master.unwrap(name, wrapped)]));
+      new Map(rows.map(({ name, wrapped }) => [name, createSecretKey(master.unwrap(name, wrapped))]));
     const existing = unwrap(await store([]));
     const missing = NAMES.filter((name) => !existing.has(name));
     if (missing.length === 0) return new Keyring(master, existing);

@@ -1,16 +1,18 @@
 import type { Settings } from '@blotter/config';
 import { invalid } from '@blotter/errors';
-import { hkdfSync } from 'node:crypto';
+import { createSecretKey, hkdfSync, type KeyObject } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { open, seal } from './primitives';
 
 /** Wraps every other key. It holds several secrets during a rotation: the first wraps, and any may unwrap. */
 export class MasterKey {
-  private readonly keys: Buffer[];
+  private readonly keys: KeyObject[];
 
   constructor(readonly secrets: readonly string[]) {
-    this.keys = secrets.map((secret) => Buffer.from(hkdfSync('sha256', secret, '', 'blotter master key', 32)));
+    this.keys = secrets.map((secret) =>
+      createSecretKey(Buffer.from(hkdfSync('sha256', secret, '', 'blotter master key', 32))),
+    );
   }
 
   wrap(name: string, key: Buffer): Buffer {

@@ -1,4 +1,12 @@
-import { createCipheriv, createDecipheriv, createHmac, hash, randomBytes, randomUUID } from 'node:crypto';
+import {
+  createCipheriv,
+  createDecipheriv,
+  createHmac,
+  hash,
+  randomBytes,
+  randomUUID,
+  type KeyObject,
+} from 'node:crypto';
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -27,17 +35,20 @@ export const isId = (text: string): boolean => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0
 
 export const sha256 = (data: string | Buffer): string => hash('sha256', data);
 
-export const hmac = (key: Buffer, data: string): Buffer => createHmac('sha256', key).update(data).digest();
+/** A key that is used often is a `KeyObject`, which saves copying it at each use. */
+type Key = Buffer | KeyObject;
+
+export const hmac = (key: Key, data: string): Buffer => createHmac('sha256', key).update(data).digest();
 
 /** AES-256-GCM. `place` says where the result is stored, so that it opens nowhere else. */
-export function seal(key: Buffer, place: string, plain: Buffer | string): Buffer {
+export function seal(key: Key, place: string, plain: Buffer | string): Buffer {
   const nonce = random(NONCE_BYTES);
   const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(place));
   return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
 }
 
 /** Throws when the key or the place is wrong, or a byte was changed. */
-export function open(key: Buffer, place: string, sealed: Uint8Array): Buffer {
+export function open(key: Key, place: string, sealed: Uint8Array): Buffer {
   const decipher = createDecipheriv('aes-256-gcm', key, sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
   decipher.setAAD(Buffer.from(place)).setAuthTag(sealed.subarray(-TAG_BYTES));
   const plain = decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES));

@@ -105,10 +105,12 @@ export class Queues extends Dispatcher {
 
   private async add(queue: Queue<JobData>, jobs: Job[]): Promise<void> {
     const turns = await takeTurns(this.redis.client, queue, jobs);
-    const fresh = jobs
-      .map(({ id, data }, index) => ({ name: 'step', data, opts: { jobId: id, priority: turns[index] } }))
-      .filter(({ opts }) => opts.priority);
-    if (fresh.length > 0) await queue.addBulk(fresh);
+    // Most batches are one job, for which the pipeline of `addBulk` costs more than the job does.
+    await Promise.all(
+      jobs.flatMap(({ id, data }, index) =>
+        turns[index] ? queue.add('step', data, { jobId: id, priority: turns[index] }) : [],
+      ),
+    );
   }
 
   private queue(name: QueueName): Queue<JobData> {
