@@ -41,6 +41,7 @@ export class KnownValues {
   /** The places in a text that `found`, which is in order, does not hold already. */
   find(text: string, found: Finding[]): Finding[] {
     const repeats: Finding[] = [];
+    if (found[0]?.start === 0 && found[0].end === text.length) return repeats;
     let next = 0;
     for (const { start, end, value } of this.index.find(text)) {
       while (next < found.length && found[next]!.end < end) next++;

@@ -11,6 +11,7 @@ const OBJECT = /^ (?:you|I|we|they|it|the|this|that|me|us|them|your|my|all)\b/;
 /** The model's findings, less those that are everyday words doing an everyday job. */
 export function findNames(text: string, threshold: number): Finding[] {
   const names: Finding[] = [];
+  if (!/\p{L}/u.test(text)) return names;
   for (const finding of tagNames(text, threshold)) {
     const name = narrowed(text, finding);
     const isDoubtful =

@@ -18,6 +18,8 @@ const DEFAULT_THRESHOLD = 0.12;
 /** Below this the model would join whole sentences into one name. */
 const LEAST_MODEL_THRESHOLD = 0.02;
 
+const SURE = 0.85;
+
 /** What a finding needs under a heading that speaks against it. */
 const AGAINST_HEADING = 0.75;
 
@@ -73,8 +75,14 @@ class TaskScanner implements Scanner {
   private read({ text: source, context }: Passage): Reading {
     const { text, toSource } = normalize(source);
     const { claims, labels } = findByRules(text, context);
-    const names = without(text, findNames(text, Math.max(this.threshold, LEAST_MODEL_THRESHOLD)), labels);
     const least = context && headsThings(context) ? Math.max(this.threshold, AGAINST_HEADING) : this.threshold;
+    // Most cells are one value that a rule is sure of, which leaves the model nothing to find.
+    const isClaimed = claims.some(
+      ({ start, end, score }) => end - start === text.length && score >= Math.max(least, SURE),
+    );
+    const names = isClaimed
+      ? []
+      : without(text, findNames(text, Math.max(this.threshold, LEAST_MODEL_THRESHOLD)), labels);
     // A kept link yields to whatever it carries.
     const ranked = claims.filter((claim) => !this.isKeptLink(claim)).concat(claims.filter(this.isKeptLink), names);
     const settled = settle(

@@ -1,11 +1,13 @@
 import type { EntityType } from '@blotter/policy';
+import { LRUCache } from 'lru-cache';
 import { spellsName } from '../names';
 import type { Span } from '../overlaps';
 import type { Finding } from '../scanner-types';
 import { DATE_RULES } from './dates';
 import { ADDRESS_RULES, EMAIL_RULES, MENTION_RULE } from './internet';
-import { findInCell, labelOfHeading } from './headings';
+import { findInCell, labelOfHeading, MAX_HEADING } from './headings';
 import { findLabelled } from './labelled';
+import type { Label } from './labels';
 import { MONEY_RULES } from './money';
 import { NATIONAL_ID_RULES } from './national-ids';
 import { END, findPatterns, regex, START, type PatternRule } from './pattern-rule';
@@ -70,8 +72,14 @@ export function findByRules(text: string, context: string | undefined): RuleFind
 
 const isSure = ({ score }: Finding) => score > 0.8;
 
+/** A heading comes again with each cell under it. */
+const headingLabels = new LRUCache<string, { label?: Label }>({
+  max: 1000,
+  memoMethod: (heading) => ({ label: labelOfHeading(heading) }),
+});
+
 function findUnderHeading(text: string, heading: string): Finding[] {
-  const label = labelOfHeading(heading);
+  const { label } = headingLabels.memo(heading.slice(-MAX_HEADING));
   return label ? findInCell(text, 0, text.length, label) : [];
 }
 
