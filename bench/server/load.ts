@@ -69,6 +69,17 @@ export async function drive(connections, seconds, call) {
   };
 }
 
+/** Contenders take turns, so that a slow spell of the machine meets them all. Gives each one's median round. */
+export async function takeTurns(contenders, rounds, measure) {
+  const results = contenders.map(() => []);
+  for (let turn = 0; turn < rounds; turn++) {
+    for (const [index, contender] of contenders.entries()) results[index].push(await measure(contender));
+  }
+  return results.map((all) => all.sort((a, b) => a.perSecond - b.perSecond)[rounds >> 1]);
+}
+
+export const anyOf = (items) => items[Math.floor(Math.random() * items.length)];
+
 export const round = (value) => Number(value.toPrecision(3));
 
 // The rest reads /proc, and so needs Linux.

@@ -1,9 +1,9 @@
 // Waiting sends and gets, beside the official SDK's server. Both use the same PostgreSQL, with fsync on.
 import { API_KEY, freePort, Installation } from '../../test/support/installation';
-import { connect, cpuMs, drive, round, sentence, v1Send, withDescendants } from './load';
+import { anyOf, connect, cpuMs, drive, round, sentence, takeTurns, v1Send, withDescendants } from './load';
 
-const SECONDS = Number(process.env.BENCH_SECONDS ?? 4);
-const ROUNDS = 3;
+const SECONDS = Number(process.env.BENCH_SECONDS ?? 3);
+const ROUNDS = 7;
 
 export async function run() {
   const installation = new Installation({ MAX_REQUESTS_PER_SECOND: 1_000_000 });
@@ -61,7 +61,7 @@ function contender(name, url, processes) {
         throw new Error(`${name} left a task ${task.status.state}`);
       ids.push(task.id);
     },
-    get: () => client.call('GetTask', { id: ids[Math.floor(Math.random() * ids.length)] }),
+    get: () => client.call('GetTask', { id: anyOf(ids) }),
   };
   async function measure(call, connections) {
     const before = Object.values(processes).map((pids) => cpuMs(pids()));
@@ -75,7 +75,6 @@ function contender(name, url, processes) {
   return { client, calls, measure };
 }
 
-/** The two take turns, so that a slow spell of the machine meets both. Each one's median round is kept. */
 async function compare(contenders) {
   const rows = [];
   for (const [call, connections, warmUpSeconds] of [
@@ -84,11 +83,7 @@ async function compare(contenders) {
     ['get', 64, 3],
   ]) {
     for (const { calls } of contenders) await drive(connections, warmUpSeconds, calls[call]);
-    const rounds = contenders.map(() => []);
-    for (let turn = 0; turn < ROUNDS; turn++) {
-      for (const [index, { measure }] of contenders.entries()) rounds[index].push(await measure(call, connections));
-    }
-    rows.push(...rounds.map((all) => all.sort((a, b) => a.perSecond - b.perSecond)[ROUNDS >> 1]));
+    rows.push(...(await takeTurns(contenders, ROUNDS, ({ measure }) => measure(call, connections))));
   }
   await Promise.all(contenders.map(({ client }) => client.close()));
   return rows;
