@@ -14,9 +14,10 @@ shift 2
 mkdir -p "$work"
 python "$here/vectors.py" "$work" "$@"
 python "$here/synthetic.py" "$work"
-for step in generate teach corpus distil; do
+for step in generate teach corpus distil gates; do
   python "$here/$step.py" "$work" "$annotated"
 done
 if [ -z "${SCALE:-}" ]; then
-  cp "$work"/{network,common-words,rare-words}.bin "$here/../libs/pii/assets/"
+  cp "$work"/{common-words,rare-words}.bin "$here/../libs/pii/assets/"
+  cp "$work/gated-network.bin" "$here/../libs/pii/assets/network.bin"
 fi

@@ -11,8 +11,25 @@ export function addRow(to: usize, from: usize, width: usize): void {
   }
 }
 
+export function copyRow(to: usize, from: usize): void {
+  for (let at: usize = 0; at < ROW; at += 32) {
+    v128.store(to + at, v128.load(from + at));
+    v128.store(to + at, v128.load(from + at, 16), 16);
+  }
+}
+
+/** Whether a row of state, times a gate's weights, reaches the sum that stands before them. */
+export function passes(row: usize, gate: usize): bool {
+  let sums = i32x4.splat(0);
+  for (let at: usize = 0; at < ROW; at += 16) {
+    sums = i32x4.add(sums, i32x4.dot_i16x8_s(v128.load(row + at), v128.load(gate + at, 4)));
+  }
+  sums = i32x4.add(sums, i32x4.shuffle(sums, sums, 2, 3, 0, 1));
+  return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1) >= load<i32>(gate);
+}
+
 /**
- * Multiplies each row of `input`, with its neighbours `tapStep` bytes apart, by a layer's weights.
+ * Multiplies each row of `input`, with its other taps `tapStep` bytes apart, by a layer's weights.
  * It works on three rows and eight outputs at a time, so that each load feeds several products.
  * A hidden layer stores the positive part of the result. Any other adds the result to `output`.
  */

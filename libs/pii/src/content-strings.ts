@@ -74,12 +74,13 @@ export function mapStrings(content: Content, rewrite: Rewrite): Content {
   return { data: mapValue(content.data, '', [], 0) };
 }
 
-export function listStrings(content: Content): ContentString[] {
+export function listStrings(contents: readonly Content[]): ContentString[] {
   const strings: ContentString[] = [];
-  mapStrings(content, (string) => {
+  const note = (string: ContentString) => {
     strings.push(string);
     return string;
-  });
+  };
+  for (const content of contents) mapStrings(content, note);
   return strings;
 }
 

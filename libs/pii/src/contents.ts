@@ -47,11 +47,11 @@ export function redactContents(
   return scanContents(contents, scanner, (text, located) => {
     let redacted = '';
     let copied = 0;
-    const entities = located.map((entity) => {
-      const replacement = replacer.replace(entity.type, text.slice(entity.utf16Start, entity.utf16End));
-      redacted += text.slice(copied, entity.utf16Start) + replacement;
-      copied = entity.utf16End;
-      return { ...entity, replacement };
+    const entities = located.map(({ type, start, end, utf16Start, utf16End, score }) => {
+      const replacement = replacer.replace(type, text.slice(utf16Start, utf16End));
+      redacted += text.slice(copied, utf16Start) + replacement;
+      copied = utf16End;
+      return { type, start, end, utf16Start, utf16End, score, replacement };
     });
     return { text: redacted + text.slice(copied), entities };
   });
@@ -78,19 +78,19 @@ function scanContents<Result extends Located>(
   scanner: Scanner,
   act: (text: string, located: Located[]) => { text: string; entities: Result[] },
 ): { content: Content; entities: Result[] }[] {
-  const findings = scanner.find(contents.flatMap(listStrings));
+  const findings = scanner.find(listStrings(contents));
   let next = 0;
   return contents.map((original) => {
-    const groups: Result[][] = [];
+    const all: Result[] = [];
     const content = mapStrings(original, (string) => {
       const { text, entities } = act(string.text, withCodePoints(string.text, findings[next++] ?? []));
-      groups.push(entities);
+      for (const entity of entities) all.push(entity);
       const locate = (path: string) => {
         for (const entity of entities) Object.assign(entity, { path }, string.isKey && { inKey: true });
       };
       return { text, locate };
     });
-    return { content, entities: groups.flat() };
+    return { content, entities: all };
   });
 }
 

@@ -12,8 +12,6 @@ interface Known {
 }
 
 const MAX_LENGTH = 200;
-/** Bounds the names whose type a scanner remembers. The values that it looks for have no bound. */
-export const MAX_VALUES = 150_000;
 /** The model's lesser guesses are not spread: one slip would repeat through a whole document. */
 const SURE_NAME = 0.5;
 const NEVER_ALONE = wordSet(

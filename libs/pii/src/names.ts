@@ -2,6 +2,7 @@ import { isOrdinaryWord, tagNames } from './model/tagger';
 import type { Finding } from './scanner-types';
 import { PARTICLES, SPACELESS, splitIdentifier, TITLE } from './text/tokens';
 
+const POSSIBLE = 0.25;
 const LIKELY = 0.5;
 const SURE = 0.95;
 const IN_SPACELESS_SCRIPT = new RegExp(`^[${SPACELESS}]`);
@@ -14,8 +15,7 @@ export function findNames(text: string, threshold: number): Finding[] {
   if (!/\p{L}/u.test(text)) return names;
   for (const finding of tagNames(text, threshold)) {
     const name = narrowed(text, finding);
-    const isDoubtful =
-      name.score < Math.max(isHeading(text, name) ? LIKELY : 0, scoreNeeded(text, name.start, name.end));
+    const isDoubtful = name.score < Math.max(isHeading(text, name) ? LIKELY : 0, scoreNeeded(text, name));
     if (name.start < name.end && !isDoubtful) names.push(name);
   }
   return names;
@@ -44,7 +44,7 @@ export function opensQuestionOrOrder(text: string, start: number, end: number): 
   return OBJECT.test(text.slice(end, end + 6)) && /(?:^|[.!?\n"]) ?$/.test(text.slice(Math.max(0, start - 3), start));
 }
 
-function scoreNeeded(text: string, start: number, end: number): number {
+function scoreNeeded(text: string, { type, start, end }: Finding): number {
   const value = text.slice(start, end);
   const isLower = /^\p{Ll}/u.test(value);
   // A key, a heading or a cell has no sentence around it for the model to go by.
@@ -54,7 +54,9 @@ function scoreNeeded(text: string, start: number, end: number): number {
   if (/\s/.test(value)) return isLower && /\d/.test(value) ? SURE : isAlone ? LIKELY : 0;
   if (isAlone || /^["']? ?[=:#]/.test(text.slice(end, end + 3))) return isLower ? Infinity : isAlone ? SURE : LIKELY;
   const isCode = /^\p{Ll}+[\p{Lu}\d_]/u.test(value) || text[start - 1] === '_' || text[end] === '_';
-  return isCode || (isLower && value.length < 3) || opensQuestionOrOrder(text, start, end) ? SURE : 0;
+  if (isCode || (isLower && value.length < 3) || opensQuestionOrOrder(text, start, end)) return SURE;
+  // Whoever uses capitals would give one to a place or a firm.
+  return isLower && type !== 'PERSON' && /\p{Lu}/u.test(text.slice(Math.max(0, start - 100), start)) ? POSSIBLE : 0;
 }
 
 /** Whether a handle spells a person's name, as `@JuliaRoberts` and `@tom_okafor` do and `@dailynews` does not. */

@@ -5,7 +5,6 @@ export interface Span {
   end: number;
 }
 
-const byStart = (a: Span, b: Span) => a.start - b.start;
 const lengthOf = ({ start, end }: Span) => end - start;
 
 /**
@@ -14,8 +13,8 @@ const lengthOf = ({ start, end }: Span) => end - start;
  */
 export function settle(text: string, claims: Finding[]): Finding[] {
   if (!overlap(claims)) return claims;
-  const ordered = claims.toSorted(byStart);
-  return overlap(ordered) ? takeInTurn(text, joinAlike(claims), []).sort(byStart) : ordered;
+  const ordered = inOrder(claims.slice());
+  return overlap(ordered) ? inOrder(takeInTurn(text, joinAlike(claims), [])) : ordered;
 }
 
 /** Whether any begins before the end of the one before it. */
@@ -29,41 +28,56 @@ export function without(text: string, findings: Finding[], spans: readonly Span[
   return spans.length && findings.length ? takeInTurn(text, findings, spans) : findings;
 }
 
-function takeInTurn(text: string, claims: Finding[], reserved: readonly Span[]): Finding[] {
-  const taken = new Uint8Array(text.length);
-  for (const { start, end } of reserved) taken.fill(1, start, end);
-  return claims.flatMap((claim) => takeRest(text, claim, taken));
-}
+/** Making a typed array costs more than the rest of a short text's settling. */
+const scratch = new Uint8Array(4096);
 
-function takeRest(text: string, claim: Finding, taken: Uint8Array): Finding[] {
+function takeInTurn(text: string, claims: Finding[], reserved: readonly Span[]): Finding[] {
+  const taken = text.length <= scratch.length ? scratch.fill(0, 0, text.length) : new Uint8Array(text.length);
+  for (const { start, end } of reserved) taken.fill(1, start, end);
   const parts: Finding[] = [];
-  for (let start = claim.start; start < claim.end; start++) {
-    if (taken[start]) continue;
-    let end = start;
-    while (end < claim.end && !taken[end]) taken[end++] = 1;
-    const part = end - start === lengthOf(claim) ? claim : trimmed(text, { ...claim, start, end });
-    if (part) parts.push(part);
-    start = end;
+  for (const claim of claims) {
+    for (let start = claim.start; start < claim.end; start++) {
+      if (taken[start]) continue;
+      let end = start;
+      while (end < claim.end && !taken[end]) taken[end++] = 1;
+      const part = end - start === lengthOf(claim) ? claim : trimmed(text, claim, start, end);
+      if (part) parts.push(part);
+      start = end;
+    }
   }
   return parts;
 }
 
-function trimmed(text: string, part: Finding): Finding | undefined {
-  const kept = /[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?/su.exec(text.slice(part.start, part.end));
-  return kept ? { ...part, start: part.start + kept.index, end: part.start + kept.index + kept[0].length } : undefined;
+function trimmed(text: string, { type, score }: Finding, from: number, to: number): Finding | undefined {
+  const kept = /[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?/su.exec(text.slice(from, to));
+  return kept ? { type, start: from + kept.index, end: from + kept.index + kept[0].length, score } : undefined;
 }
 
 /** Joins overlapping findings of one type, so that a value that two rules see a little differently stays whole. */
 function joinAlike(claims: Finding[]): Finding[] {
-  const joined = claims.map((claim, rank) => ({ claim: { ...claim }, rank })).sort((a, b) => byStart(a.claim, b.claim));
-  const open = new Map<string, (typeof joined)[number]>();
-  const kept = joined.filter((next) => {
-    const last = open.get(next.claim.type);
-    if (!last || last.claim.end <= next.claim.start) return open.set(next.claim.type, next);
-    last.claim.end = Math.max(last.claim.end, next.claim.end);
-    last.claim.score = Math.max(last.claim.score, next.claim.score);
+  const copies = claims.map(({ type, start, end, score }, rank) => ({ type, start, end, score, rank }));
+  const open = new Map<string, (typeof copies)[number]>();
+  const kept = inOrder(copies).filter((next) => {
+    const last = open.get(next.type);
+    if (!last || last.end <= next.start) return open.set(next.type, next);
+    last.end = Math.max(last.end, next.end);
+    last.score = Math.max(last.score, next.score);
     last.rank = Math.min(last.rank, next.rank);
     return false;
   });
-  return kept.sort((a, b) => a.rank - b.rank).map(({ claim }) => claim);
+  return sortBy(kept, ({ rank }) => rank).map(({ type, start, end, score }) => ({ type, start, end, score }));
+}
+
+const inOrder = <Item extends Span>(items: Item[]) => sortBy(items, ({ start }) => start);
+
+/** Stable and in place. The built-in sort takes a microsecond to start, so a short list is sorted by insertion. */
+function sortBy<Item>(items: Item[], keyOf: (item: Item) => number): Item[] {
+  if (items.length > 16) return items.sort((a, b) => keyOf(a) - keyOf(b));
+  for (let next = 1; next < items.length; next++) {
+    const item = items[next]!;
+    let at = next;
+    for (; at > 0 && keyOf(items[at - 1]!) > keyOf(item); at--) items[at] = items[at - 1]!;
+    items[at] = item;
+  }
+  return items;
 }

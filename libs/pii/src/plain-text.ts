@@ -19,7 +19,7 @@ export interface Redaction {
 
 /** Finds the personal data in a text. */
 export function detect(text: string, policy?: Policy): Entity[] {
-  return detectContents([textContent(text)], createScanner(checked(policy))).flat();
+  return detectContents([textContent(text)], createScanner(checked(policy)))[0]!;
 }
 
 /** Replaces the personal data in a text, by default with tokens that `restore` can put back. */

@@ -1,5 +1,5 @@
 import { actionFor, type Policy } from '@blotter/policy';
-import { KnownValues, MAX_VALUES } from './known-values';
+import { KnownValues } from './known-values';
 import { NAME_TYPES } from './model/tagger';
 import { findNames } from './names';
 import { settle, without } from './overlaps';
@@ -11,17 +11,18 @@ import type { Finding, Passage, Scanner } from './scanner-types';
 import { normalize, type Normalized } from './text/normalize';
 
 /** Changes whenever the same input could give other findings. */
-export const DETECTOR_VERSION = '1.0.0';
+export const DETECTOR_VERSION = '1.1.0';
 
 /** Low, as a miss costs more than a false alarm. docs/detector.md says how it was chosen. */
 const DEFAULT_THRESHOLD = 0.12;
 /** Below this the model would join whole sentences into one name. */
 const LEAST_MODEL_THRESHOLD = 0.02;
 
-const SURE = 0.85;
-
 /** What a finding needs under a heading that speaks against it. */
 const AGAINST_HEADING = 0.75;
+
+/** Bounds the names whose type a scanner remembers. */
+const MAX_NAMES = 150_000;
 
 /** Loads the model and compiles the patterns, which the first scan would otherwise wait for. */
 export function loadModel(): void {
@@ -34,6 +35,9 @@ export function loadModel(): void {
 export function createScanner(policy: Policy = {}): Scanner {
   return new TaskScanner(policy);
 }
+
+/** One list is mostly empty, and `concat` is slow to see that. */
+const joined = (a: Finding[], b: Finding[]) => (!a.length ? b : !b.length ? a : a.concat(b));
 
 /** A passage after its first reading. Offsets are those of the normalized text. */
 interface Reading extends Normalized {
@@ -76,21 +80,16 @@ class TaskScanner implements Scanner {
     const { text, toSource } = normalize(source);
     const { claims, labels } = findByRules(text, context);
     const least = context && headsThings(context) ? Math.max(this.threshold, AGAINST_HEADING) : this.threshold;
-    // Most cells are one value that a rule is sure of, which leaves the model nothing to find.
-    const isClaimed = claims.some(
-      ({ start, end, score }) => end - start === text.length && score >= Math.max(least, SURE),
-    );
-    const names = isClaimed
-      ? []
-      : without(text, findNames(text, Math.max(this.threshold, LEAST_MODEL_THRESHOLD)), labels);
+    const ranked = claims.filter((claim) => claim.score >= least && !this.isKeptLink(claim));
+    // Most cells of a table are one value, which leaves nothing to the model.
+    const isFilled = ranked.some(({ start, end }) => end - start === text.length);
+    const names = isFilled ? [] : findNames(text, Math.max(this.threshold, LEAST_MODEL_THRESHOLD));
     // A kept link yields to whatever it carries.
-    const ranked = claims.filter((claim) => !this.isKeptLink(claim)).concat(claims.filter(this.isKeptLink), names);
-    const settled = settle(
-      text,
-      ranked.filter(({ score }) => score >= least),
-    );
-    const better = this.matchers.findPatterns(text).concat(completeAddresses(text, settled));
-    const findings = this.withoutExempt(text, better.length ? settle(text, better.concat(settled)) : settled);
+    for (const claim of claims) if (claim.score >= least && this.isKeptLink(claim)) ranked.push(claim);
+    for (const name of without(text, names, labels)) if (name.score >= least) ranked.push(name);
+    const settled = settle(text, ranked);
+    const better = joined(this.matchers.findPatterns(text), completeAddresses(text, settled));
+    const findings = this.withoutExempt(text, settle(text, joined(better, settled)));
     for (const finding of findings) {
       if (this.isRedacted(finding)) this.known.learn(text.slice(finding.start, finding.end), finding);
     }
@@ -106,9 +105,9 @@ class TaskScanner implements Scanner {
   /** Adds the values that were found elsewhere, and applies the rest of the policy. */
   private finish({ source, text, toSource, findings }: Reading): Finding[] {
     const repeats = this.withoutExempt(text, this.known.find(text, findings));
-    const found = settle(text, findings.concat(repeats)).filter(this.isRedacted);
+    const found = settle(text, joined(findings, repeats)).filter(this.isRedacted);
     const always = without(text, this.matchers.findAlways(text), findEarlierReplacements(text));
-    const placed = settle(text, found.concat(always.filter(this.isRedacted))).map((finding) => {
+    const placed = settle(text, joined(found, always.filter(this.isRedacted))).map((finding) => {
       const { start, end } = toSource(finding);
       return { type: this.typeOf(text, finding), start, end, score: Math.round(finding.score * 100) / 100 };
     });
@@ -126,8 +125,10 @@ class TaskScanner implements Scanner {
   private typeOf(text: string, { type, start, end }: Finding): string {
     if (!NAME_TYPES.has(type)) return type;
     const value = text.slice(start, end);
-    if (this.typeOfName.size < MAX_VALUES && !this.typeOfName.has(value)) this.typeOfName.set(value, type);
-    return this.typeOfName.get(value) ?? type;
+    const first = this.typeOfName.get(value);
+    // The key is a copy, since a slice would keep its whole passage alive.
+    if (!first && this.typeOfName.size < MAX_NAMES) this.typeOfName.set(` ${value}`.slice(1), type);
+    return first ?? type;
   }
 
   /** A `never` term is cut out of a name. An identifier, such as an email address, is spared only as a whole. */

@@ -1,5 +1,5 @@
 import { keyOf, shapeRow, trigramRow, wordHash } from './features';
-import { loadNetwork, TAGS } from './network';
+import { loadNetwork } from './network';
 import { isOrdinaryWord, tagNames } from './tagger';
 
 describe('features', () => {
@@ -25,21 +25,25 @@ describe('features', () => {
 
 describe('network', () => {
   const logitsOf = (text: string) => {
-    const rows: number[][] = [];
-    loadNetwork().run(text, (tokens, logits) => {
-      tokens.forEach((_, index) => rows.push([...logits.subarray(index * TAGS, (index + 1) * TAGS)]));
-    });
+    const rows = new Map<number, number[]>();
+    loadNetwork().run(text, (_, index, logits) => rows.set(index, [...logits]));
     return rows;
   };
 
   it('scores a token alike on either side of a seam between windows', () => {
     const rows = logitsOf('Then Ana Ruiz left Lyon by train. '.repeat(200));
-    expect(rows).toHaveLength(1600);
-    for (let index = 32; index < 1560; index++) expect(rows[index]).toEqual(rows[index + 8]);
+    expect(rows.size).toBeGreaterThanOrEqual(600);
+    for (let index = 32; index < 1560; index++) expect(rows.get(index)).toEqual(rows.get(index + 8));
   });
 
-  it.each([0, 1, 511, 512, 513, 992])('visits each of %i tokens once', (count) => {
-    expect(logitsOf('word '.repeat(count))).toHaveLength(count);
+  it.each([0, 1, 511, 512, 513, 992])('visits each of %i names once', (count) => {
+    const visited: number[] = [];
+    loadNetwork().run('Okafor '.repeat(count), (_, index) => visited.push(index));
+    expect(visited).toEqual([...Array(count).keys()]);
+  });
+
+  it('stops plain words early', () => {
+    expect([...logitsOf('We asked Kofi Mensah if he would come').keys()]).toEqual([2, 3]);
   });
 
   it('keeps nothing of one text for the next', () => {

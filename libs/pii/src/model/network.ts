@@ -1,4 +1,5 @@
 // Runs the tagger that training/network.py defines: five residual convolutions over word, spelling and shape rows.
+// After each but the last, a gate (training/gates.py) stops the tokens that are plainly no part of a name.
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { tokenize, type Token } from '../text/tokens';
@@ -19,12 +20,20 @@ const WINDOW = 512;
 /** Rows of zeros around a window, for the widest tap. The kernel's overrun of two rows fits in it too. */
 const MARGIN = 8;
 const STATE = MARGIN * ROW_BYTES;
-const HIDDEN = STATE + (WINDOW + MARGIN) * ROW_BYTES;
-const FILES = HIDDEN + (WINDOW + MARGIN) * ROW_BYTES;
+const PLANE_BYTES = (WINDOW + MARGIN) * ROW_BYTES;
+/** The three taps of the tokens that are still live, packed together. */
+const BEFORE = STATE + PLANE_BYTES;
+const LIVE = BEFORE + PLANE_BYTES;
+const AFTER = LIVE + PLANE_BYTES;
+const HIDDEN = AFTER + PLANE_BYTES;
+const FILES = HIDDEN + PLANE_BYTES;
+const GATE_BYTES = 4 + ROW_BYTES;
 const PAGE_BYTES = 0x10000;
 
 interface Kernel {
   addRow(to: number, from: number, width: number): void;
+  copyRow(to: number, from: number): void;
+  passes(row: number, gate: number): 0 | 1;
   layer(...parameters: number[]): void;
 }
 
@@ -43,6 +52,7 @@ export class Network {
   private readonly trigrams: number;
   private readonly shapes: number;
   private readonly layers: number;
+  private readonly gates: number;
 
   constructor(folder = join(dirname(require.resolve('blotter-a2a/package.json')), 'libs/pii/assets')) {
     const paths = ['network.bin', 'common-words.bin', 'rare-words.bin'].map((name) => join(folder, name));
@@ -60,7 +70,8 @@ export class Network {
     }) as [number, number, number];
     this.trigrams = network;
     this.shapes = this.trigrams + TRIGRAM_ROWS * WIDTH;
-    this.layers = this.shapes + SHAPE_ROWS * WIDTH;
+    this.gates = this.shapes + SHAPE_ROWS * WIDTH;
+    this.layers = this.gates + (DILATIONS.length - 1) * GATE_BYTES;
     this.common = new WordTable(memory.buffer, common, WIDTH);
     this.rare = new WordTable(memory.buffer, rare, CODE_WIDTH);
   }
@@ -70,30 +81,31 @@ export class Network {
     return this.common.isOrdinary(wordHash(keyOf(word)));
   }
 
-  /** Calls `visit` with each window's tokens, in order, and `TAGS` scores for each. The scores' array is used again. */
-  run(text: string, visit: (tokens: Token[], logits: Float64Array) => void): void {
+  /** Calls `visit` in order with each token that passes the gates, its number and `TAGS` scores, in an array that is used again. */
+  run(text: string, visit: (token: Token, index: number, logits: Float64Array) => void): void {
     // Windows overlap by the network's reach, so the result is that of one pass over everything.
-    for (let from = 0, first = 0; ; first = REACH) {
+    for (let from = 0, first = 0, passed = 0; ; first = REACH, passed += WINDOW - 2 * REACH) {
       const tokens = tokenize(text, from, WINDOW);
       const isLast = tokens.length < WINDOW;
       const last = isLast ? tokens.length : WINDOW - REACH;
       this.embed(text, tokens, from);
-      this.mix(tokens.length);
-      this.readLogits(first, last);
-      visit(tokens.slice(first, last), logits);
+      const count = this.mix(tokens.length);
+      for (let row = 0; row < count; row++) {
+        const index = live[row]!;
+        if (index >= first && index < last) visit(tokens[index]!, passed + index, this.logitsAt(row));
+      }
       if (isLast) return;
       from = tokens[WINDOW - 2 * REACH - 1]!.end;
     }
   }
 
-  private readLogits(first: number, last: number): void {
-    for (let row = first, to = 0; row < last; row++) {
-      for (let tag = 0; tag < TAGS; tag++) logits[to++] = this.numbers[HIDDEN / 2 + row * WIDTH + tag]! / STATE_STEPS;
-    }
+  private logitsAt(row: number): Float64Array {
+    for (let tag = 0; tag < TAGS; tag++) logits[tag] = this.numbers[HIDDEN / 2 + row * WIDTH + tag]! / STATE_STEPS;
+    return logits;
   }
 
   private embed(text: string, tokens: Token[], from: number): void {
-    this.clear(STATE, tokens.length);
+    this.clear(STATE, tokens.length + MARGIN);
     for (let index = 0, row = STATE; index < tokens.length; index++, row += ROW_BYTES) {
       const token = tokens[index]!;
       const key = keyOf(token.text);
@@ -118,17 +130,40 @@ export class Network {
     return index >= 0;
   }
 
-  private mix(rows: number): void {
+  /** Leaves the numbers of the tokens that passed every gate in `live`, and gives their count. */
+  private mix(count: number): number {
+    for (let index = 0; index < count; index++) live[index] = index;
     let layer = this.layers;
-    for (const step of DILATIONS) {
-      this.clear(STATE + rows * ROW_BYTES, MARGIN);
-      this.kernel.layer(STATE - step * ROW_BYTES, 3, step * ROW_BYTES, HIDDEN, WIDTH, rows, layer, 1);
+    for (let block = 0; block < DILATIONS.length; block++) {
+      if (block) count = this.keepPassing(count, this.gates + (block - 1) * GATE_BYTES);
+      this.gather(count, DILATIONS[block]! * ROW_BYTES);
+      this.kernel.layer(BEFORE, 3, PLANE_BYTES, HIDDEN, WIDTH, count, layer, 1);
       layer += layerBytes(3);
-      this.kernel.layer(HIDDEN, 1, 0, STATE, WIDTH, rows, layer, 0);
+      this.kernel.layer(HIDDEN, 1, 0, LIVE, WIDTH, count, layer, 0);
       layer += layerBytes(1);
     }
-    this.clear(HIDDEN, rows);
-    this.kernel.layer(STATE, 1, 0, HIDDEN, OUTPUT_WIDTH, rows, layer, 0);
+    this.clear(HIDDEN, count);
+    this.kernel.layer(LIVE, 1, 0, HIDDEN, OUTPUT_WIDTH, count, layer, 0);
+    return count;
+  }
+
+  private gather(count: number, step: number): void {
+    for (let row = 0, to = 0; row < count; row++, to += ROW_BYTES) {
+      const from = STATE + live[row]! * ROW_BYTES;
+      this.kernel.copyRow(BEFORE + to, from - step);
+      this.kernel.copyRow(LIVE + to, from);
+      this.kernel.copyRow(AFTER + to, from + step);
+    }
+  }
+
+  /** A token that is stopped keeps its last state, for its neighbours to see. */
+  private keepPassing(count: number, gate: number): number {
+    let kept = 0;
+    for (let row = 0, from = LIVE; row < count; row++, from += ROW_BYTES) {
+      this.kernel.copyRow(STATE + live[row]! * ROW_BYTES, from);
+      if (this.kernel.passes(from, gate)) live[kept++] = live[row]!;
+    }
+    return kept;
   }
 
   private clear(address: number, rows: number): void {
@@ -136,7 +171,8 @@ export class Network {
   }
 }
 
-const logits = new Float64Array(WINDOW * TAGS);
+const live = new Uint16Array(WINDOW);
+const logits = new Float64Array(TAGS);
 const layerBytes = (taps: number) => WIDTH * (4 + taps * ROW_BYTES);
 
 /** Reads straight into the kernel's memory, so that the weights are held once. */

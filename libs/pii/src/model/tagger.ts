@@ -1,6 +1,6 @@
 import type { Finding } from '../scanner-types';
 import { hasLetterOrDigit, type Token } from '../text/tokens';
-import { loadNetwork, TAGS } from './network';
+import { loadNetwork } from './network';
 
 const KINDS = ['PERSON', 'ORGANIZATION', 'LOCATION', 'STREET_ADDRESS'] as const;
 /** The types that are made of words, which the model finds. */
@@ -26,14 +26,13 @@ interface Tagged {
 /** Finds names, places and organizations: runs of tokens whose chance of being in one is at least `threshold`. */
 export function tagNames(text: string, threshold: number): Finding[] {
   const runs = new Runs(text);
-  loadNetwork().run(text, (tokens, logits) => {
-    for (let index = 0; index < tokens.length; index++) {
-      const tagged = isPlainlyOutside(logits, index * TAGS)
-        ? undefined
-        : withChances(tokens[index]!, logits, index * TAGS);
-      if (tagged && tagged.score >= threshold) runs.add(tagged);
-      else runs.end();
-    }
+  let next = 0;
+  loadNetwork().run(text, (token, index, logits) => {
+    const tagged = withChances(token, logits);
+    if (tagged.score < threshold) return;
+    if (index !== next) runs.end();
+    runs.add(tagged);
+    next = index + 1;
   });
   runs.end();
   return runs.findings;
@@ -41,19 +40,13 @@ export function tagNames(text: string, threshold: number): Finding[] {
 
 export const isOrdinaryWord = (word: string): boolean => loadNetwork().isOrdinary(word);
 
-/** True of most tokens, and far cheaper than their chances. It leaves less than 0.01 for all other tags together. */
-function isPlainlyOutside(logits: Float64Array, offset: number): boolean {
-  for (let tag = 1; tag < TAGS; tag++) if (logits[offset + tag]! > logits[offset]! - 7) return false;
-  return true;
-}
-
-function withChances(token: Token, logits: Float64Array, offset: number): Tagged {
+function withChances(token: Token, logits: Float64Array): Tagged {
   const kinds: number[] = [];
   let inside = 0;
   let beginning = 0;
   for (let kind = 0; kind < KINDS.length; kind++) {
-    const begins = WEIGHTS[kind]! * Math.exp(logits[offset + 2 * kind + 1]! - logits[offset]!);
-    const odds = begins + WEIGHTS[kind]! * Math.exp(logits[offset + 2 * kind + 2]! - logits[offset]!);
+    const begins = WEIGHTS[kind]! * Math.exp(logits[2 * kind + 1]! - logits[0]!);
+    const odds = begins + WEIGHTS[kind]! * Math.exp(logits[2 * kind + 2]! - logits[0]!);
     kinds.push(odds);
     inside += odds;
     beginning += begins;

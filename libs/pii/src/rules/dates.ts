@@ -15,6 +15,7 @@ const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])`;
 const NTH_DAY = `${DAY}(?:st|nd|rd|th|er)?`;
 const MONTH_NUMBER = '(?:1[0-2]|0?[1-9])';
 const YEAR = String.raw`(?:1[5-9]|20)\d\d`;
+const HAS_YEAR = new RegExp(YEAR);
 const WEEKDAY = String.raw`(?:${anyOf('mon tues? wed(?:nes)? thu(?:rs?)? fri sat(?:ur)? sun')}(?:day)?\.?,? )?`;
 const CLOCK = String.raw`(?:(?:2[0-3]|[01]?\d):[0-5]\d(?::[0-5]\d(?:[.,]\d{1,9})?)?(?: ?[ap](?:m|\.m\.))?|(?:1[0-2]|0?[1-9])(?:\.[0-5]\d)? ?[ap](?:m|\.m\.))`;
 const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| [+-]\d\d[34][05]| (?:UTC|GMT|CES?T|[ECMP][SD]T))?`;
@@ -27,10 +28,10 @@ export const DATE = String.raw`(?:
   ${MONTH}\.?[ -]?(?:the )?${NTH_DAY}(?:-${DAY})?(?:(?: ?,\s?|[\s-])${YEAR}|,? '\d\d)?|
   ${MONTH}\.?(?:,? | of |-)${YEAR}|${MONTH_NUMBER}/${YEAR})`;
 
-const date = (score: number, pattern: RegExp, accept?: PatternRule['accept']): PatternRule => ({
+const date = (score: number, needs: RegExp, pattern: RegExp, accept?: PatternRule['accept']): PatternRule => ({
   type: 'DATE_TIME',
   score,
-  needs: DIGIT,
+  needs,
   pattern,
   accept,
 });
@@ -43,18 +44,20 @@ const NUMBER_WORD = String.raw`(?:${anyOf('twenty thirty forty fifty sixty seven
 export const DATE_RULES: PatternRule[] = [
   date(
     0.8,
+    DIGIT,
     regex(
       'gi',
     )`(?<![a-z\d]|\d[./])${WEEKDAY}${DATE}(?:(?:T|,? | at |(?<=\d{4}):)${TIME})?(?![a-z\d]|[./:]\d)(?<!(?:version |\bv)[\d.]{8,10})`,
     // `may` and `march` are verbs too.
     (value) => !/^\d{1,2} (?:may|march|mar|dec)$|^(?:may|mar|dec) \d{1,2}$/.test(value),
   ),
-  date(0.7, regex('gi')`${START}${DAY}(?:er|\.| de)? ${FOREIGN_MONTH}(?: de)? ${YEAR}${END}`),
+  date(0.7, HAS_YEAR, regex('gi')`${START}${DAY}(?:er|\.| de)? ${FOREIGN_MONTH}(?: de)? ${YEAR}${END}`),
   // A year in two digits: `6/91`, `'89`.
-  date(0.4, regex('g')`${START}(?:${MONTH_NUMBER}/[6-9]\d|(?<= )'\d\d(?!'))${END}`),
-  date(0.4, regex('gi')`(?<![a-z\d]|\d[.:])${TIME}(?![a-z\d]|:\d)`),
+  date(0.4, /[/']\d/, regex('g')`${START}(?:${MONTH_NUMBER}/[6-9]\d|(?<= )'\d\d(?!'))${END}`),
+  date(0.4, /\d(?::| ?[ap])/i, regex('gi')`(?<![a-z\d]|\d[.:])${TIME}(?![a-z\d]|:\d)`),
   date(
     0.4,
+    /\d\/\d/,
     regex(
       'gi',
     )`\b${anyOf('on since until by from dated due admitted discharged d/c adm dos seen f/u')}:? (?<value>${MONTH_NUMBER}/(?:${DAY}|\d\d))${END}`,
@@ -62,6 +65,7 @@ export const DATE_RULES: PatternRule[] = [
   ),
   date(
     0.4,
+    HAS_YEAR,
     regex(
       'gi',
     )`${START}(?=[12])(?<=\b${anyOf('in since until from during of year early late mid circa before after by')}[ -]|\()

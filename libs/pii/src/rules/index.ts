@@ -60,13 +60,16 @@ export interface RuleFindings {
 
 export function findByRules(text: string, context: string | undefined): RuleFindings {
   const { values, labels } = findLabelled(text);
-  const labelled = (context ? findUnderHeading(text, context) : []).concat(values, findInTables(text));
-  const claims = findPatterns(text, CERTAIN).concat(
-    labelled.filter(isSure),
-    findPatterns(text, LIKELY),
-    labelled.filter((finding) => !isSure(finding)),
-    text.includes('@') ? findMentions(text) : [],
-  );
+  const labelled = context ? findUnderHeading(text, context).concat(values) : values;
+  for (const finding of findInTables(text)) labelled.push(finding);
+  const claims = findPatterns(text, CERTAIN);
+  for (const finding of labelled) if (isSure(finding)) claims.push(finding);
+  findPatterns(text, LIKELY, claims);
+  for (const finding of labelled) if (!isSure(finding)) claims.push(finding);
+  for (const mention of findPatterns(text, [MENTION_RULE])) {
+    if (spellsName(text.slice(mention.start, mention.end))) mention.type = 'PERSON';
+    claims.push(mention);
+  }
   return { claims, labels };
 }
 
@@ -81,10 +84,4 @@ const headingLabels = new LRUCache<string, { label?: Label }>({
 function findUnderHeading(text: string, heading: string): Finding[] {
   const { label } = headingLabels.memo(heading.slice(-MAX_HEADING));
   return label ? findInCell(text, 0, text.length, label) : [];
-}
-
-function findMentions(text: string): Finding[] {
-  return findPatterns(text, [MENTION_RULE]).map((mention) =>
-    spellsName(text.slice(mention.start, mention.end)) ? { ...mention, type: 'PERSON' } : mention,
-  );
 }

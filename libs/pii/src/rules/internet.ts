@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { parse } from 'tldts';
 import { SPACELESS, URL_TAIL, WORD_CHARACTER, wordSet } from '../text/tokens';
-import { anyOf, DIGIT, regex, type PatternRule } from './pattern-rule';
+import { anyOf, regex, type PatternRule } from './pattern-rule';
 import { USER_AND_PASSWORD } from './secrets';
 
 const AT = /@/;
@@ -105,7 +105,7 @@ export const ADDRESS_RULES: PatternRule[] = [
   {
     type: 'MAC_ADDRESS',
     score: 0.9,
-    needs: /[:.-][\da-f]{2,4}[:.-]/i,
+    needs: /[:-][\da-f]{2}[:-]|\.[\da-f]{4}\./i,
     pattern: regex('gi')`(?<![\da-z]|\b[\da-f]{2}[:-])
       (?:[\da-f]{2}([:-])(?:[\da-f]{2}\1){4}[\da-f]{2}|(?=[\d.]{0,13}[a-f])(?:[\da-f]{4}\.){2}[\da-f]{4})(?!\w|[:.-][\da-f]{2}\b)`,
   },
@@ -122,7 +122,7 @@ export const ADDRESS_RULES: PatternRule[] = [
   {
     type: 'IP_ADDRESS',
     score: 0.9,
-    needs: DIGIT,
+    needs: /\d\[?\.]?\d/,
     pattern: regex(
       'gi',
     )`(?<![a-z\d]|\d\.)(?=\d{1,3}[.[])(?<!${anyOf('version release build section ver')}:? |[=~^>]=|[a-z]{4}-(?<!from-|host-|addr-))

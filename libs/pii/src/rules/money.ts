@@ -5,10 +5,13 @@ import { anyOf, DIGIT, DIGITS, END, isQuantity, regex, START, type PatternRule }
 const ISSUED = /^(?:4\d{12}|[2-6]\d{14,18}|3\d{13}|(?:5[06-9]|6\d)\d{10,12}|0604\d{8,15}|1\d{14}|8[12]\d{14})$/;
 
 export function passesLuhn(value: string): boolean {
-  const digits = [...value.replace(/\D/g, '')].reverse().map(Number);
-  return (
-    digits.reduce((sum, digit, at) => sum + (at % 2 ? ((2 * digit) % 10) + Number(digit > 4) : digit), 0) % 10 === 0
-  );
+  const digits = value.replace(/\D+/g, '');
+  let sum = 0;
+  for (let at = 0; at < digits.length; at++) {
+    const digit = Number(digits[at]);
+    sum += (digits.length - at) % 2 ? digit : ((2 * digit) % 10) + Number(digit > 4);
+  }
+  return sum % 10 === 0;
 }
 
 const isCard = (value: string) => ISSUED.test(value.replace(/\D/g, '')) && passesLuhn(value);
@@ -60,7 +63,7 @@ export const MONEY_RULES: PatternRule[] = [
     // Grouped as only cards are, though mistyped or partly hidden.
     type: 'CREDIT_CARD',
     score: 0.6,
-    needs: DIGIT,
+    needs: /\d{4}[ -]\d{4}|[Xx*•]{4}/,
     pattern: regex(
       'g',
     )`${START}(?:\d{4}([ -])\d{4}\1\d{4}\1\d{4}|(?:\d{4,6}[ -]?)?(?<![Xx*•])(?:[Xx*•]{4}[ -]?){2,3}\d{4})${END}`,
@@ -69,7 +72,7 @@ export const MONEY_RULES: PatternRule[] = [
   {
     type: 'CREDIT_CARD',
     score: 0.6,
-    needs: DIGIT,
+    needs: /\d{4}/,
     pattern: regex(
       'gi',
     )`\b${anyOf('card visa mastercard amex')}(?: number)? (?:ending|ends|last four|last 4)(?: in| with| digits)?:? (?<value>\d{4})\b`,

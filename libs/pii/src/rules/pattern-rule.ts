@@ -43,16 +43,13 @@ const UNIT = regex('i')`^ ?(?:%|[€$£]|${anyOf(`
 export const isQuantity = (value: string, after: string): boolean =>
   UNIT.test(after) && /^(?:\d{1,14}|\d{1,3}(?:[ .]\d{3})+|\d+[./-]\d+)$/.test(value);
 
-export function findPatterns(text: string, rules: readonly PatternRule[]): Finding[] {
-  const findings: Finding[] = [];
+export function findPatterns(text: string, rules: readonly PatternRule[], findings: Finding[] = []): Finding[] {
   let needed: RegExp | undefined;
   let passes = true;
   for (const rule of rules) {
     // Neighbours mostly need the same thing.
     if (rule.needs !== needed) passes = (needed = rule.needs)?.test(text) ?? true;
-    if (!passes) continue;
-    rule.pattern.lastIndex = 0;
-    if (rule.pattern.test(text)) addMatches(text, rule, findings);
+    if (passes) addMatches(text, rule, findings);
   }
   return findings;
 }

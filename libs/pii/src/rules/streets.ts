@@ -70,7 +70,7 @@ export const STREET_RULES: PatternRule[] = [
   {
     type: 'LOCATION',
     score: 0.5,
-    needs: DIGIT,
+    needs: /\.\d{4}/,
     pattern: regex('g')`${START}-?[1-8]?\d\.\d{4,15}(?:° ?[NS])?, ?-?1?\d?\d\.\d{4,15}(?:° ?[EW])?`,
     accept: (value) => !/^-?0\./.test(value),
   },
