@@ -1,4 +1,4 @@
-import type { EditableText } from './core/editable-text.js';
+import type { EditableText, Range } from './core/editable-text.js';
 import type { Limits } from './limits.js';
 
 export interface DocumentInput {
@@ -21,10 +21,19 @@ export interface Place {
   part?: string;
 }
 
+/** A stretch of a text, to be read again: under labels of its own, or amid what stands around it elsewhere. */
+export interface Rereading extends Range {
+  contexts?: readonly string[];
+  before?: string;
+  after?: string;
+}
+
 export interface About {
   place?: Place;
   /** Labels that may name the text: a heading, a key, the cell to its left. Each is tried. */
   contexts?: readonly string[];
+  /** What these find is merged with what the whole text shows, so that a value counts once. */
+  rereadings?: readonly Rereading[];
   /** For ids and other machinery: searched for values found elsewhere, but not shown to the detector. */
   searchOnly?: boolean;
 }

@@ -28,8 +28,14 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
     const write = await format(bytes, {
       ...reading,
       embedded: depth > 0,
-      inspect(content, { place, contexts, searchOnly } = {}) {
-        inspector.add({ content, contexts, searchOnly, place: outerPlace ? { ...place, ...outerPlace } : place });
+      inspect(content, { place, contexts, rereadings, searchOnly } = {}) {
+        inspector.add({
+          content,
+          contexts,
+          rereadings,
+          searchOnly,
+          place: outerPlace ? { ...place, ...outerPlace } : place,
+        });
       },
       embed: (input, place, put) => embedded.push({ input, place: { ...place, ...outerPlace }, put }),
       unpacked(size) {

@@ -19,10 +19,16 @@ export function showing(...lines: string[]): string {
   return `BT /F 12 Tf 20 TL 10 90 Td ${lines.map((line) => `(${line}) '`).join(' ')} ET`;
 }
 
-/** A PDF whose pages are all alike. */
+export const at = (x: number, y: number, text: string) => `BT /F 10 Tf ${x} ${y} Td (${text}) Tj ET `;
+
+/** A PDF whose pages are all alike, or alike but for their `contents`. */
 export async function makePdf(
   describe: (context: PDFContext) => PageSpec,
-  { pages = 1, password = '' } = {},
+  {
+    contents,
+    pages = contents?.length ?? 1,
+    password,
+  }: { contents?: string[]; pages?: number; password?: string } = {},
 ): Promise<Buffer> {
   const document = await PDFDocument.create({ updateMetadata: false });
   const { context } = document;
@@ -32,6 +38,7 @@ export async function makePdf(
   for (let count = 0; count < pages; count++) {
     const { node } = document.addPage();
     for (const [key, value] of entries.entries()) node.set(key, value);
+    if (contents) node.set(PDFName.of('Contents'), context.register(context.stream(contents[count]!)));
   }
   for (const [key, value] of context.obj({ ...catalog }).entries()) document.catalog.set(key, value);
   if (password) document.encrypt({ userPassword: password, ownerPassword: `${password}!` });

@@ -7,8 +7,12 @@ import { makePdf, showing } from './pdf-files';
 export const KEPT = 'The roof repair is covered';
 
 /** Black lines of text on white. PDFium brings its own fonts, so the machine need have none. */
-export async function pictureOf(...lines: string[]): Promise<Sharp> {
-  const pdf = await makePdf(() => ({ content: showing(...lines) }));
+export function pictureOf(...lines: string[]): Promise<Sharp> {
+  return pictureOfPage(showing(...lines));
+}
+
+export async function pictureOfPage(content: string): Promise<Sharp> {
+  const pdf = await makePdf(() => ({ content }));
   const { data, ...raw } = await PdfiumDocument.use(pdf, undefined, (document) =>
     document.page(0, (page) => page.render(900, 300, 3)),
   );

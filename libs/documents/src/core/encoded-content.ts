@@ -35,7 +35,11 @@ export function withoutEncodedWords(content: EditableText, job: Job, about: Abou
     // A percent sign in a password is only a percent sign.
     if (contexts.some(isCredential) || (label && /\bis ["'`]?$/.test(before) && isCredential(label))) return word;
     const isLink = /[/:?=]|\.\w{2,5}$/.test(word) || /[("'<]$/.test(before);
-    job.inspect(isLink ? uri(target) : unescaped(target, PERCENT_ESCAPE, unescape), { ...about, contexts });
+    job.inspect(isLink ? uri(target) : unescaped(target, PERCENT_ESCAPE, unescape), {
+      ...about,
+      contexts,
+      rereadings: undefined,
+    });
     return ' '.repeat(word.length);
   });
   return { text, edit: (edits) => content.edit(edits) };

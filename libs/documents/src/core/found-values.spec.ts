@@ -14,6 +14,7 @@ describe('FoundValues', () => {
     ['465754916', 'is 465-75-4916.', ['465-75-4916']],
     ['Rose', 'Rose rose from prose', ['Rose']],
     ['465-75-4916', '14657549160', []],
+    ['Ng', 'Ask Ng', []],
     ['42', 'the 42 boxes', []],
   ])('having found %j, searches %j', (value, text, expected) => {
     expect(hits(value, text)).toEqual(expected);

@@ -1,6 +1,6 @@
 import type { Finding, Passage, Scanner } from '@blotter/pii';
 import type { About } from '../format.js';
-import type { EditableText } from './editable-text.js';
+import type { EditableText, Range } from './editable-text.js';
 import { type FoundValues, isLoneWord } from './found-values.js';
 
 // Most files fit the first batch, so the detector sees all of them at once. Later ones are small enough to die young.
@@ -22,8 +22,14 @@ interface Entry {
   firstBatch: number;
 }
 
+/** Who wants a passage's findings: those within a range of the field's text, where the passage begins at `offset`. */
+interface Asker extends Range {
+  entry: Entry;
+  offset: number;
+}
+
 interface Question extends Passage {
-  askers: Array<{ entry: Entry; offset: number }>;
+  askers: Asker[];
 }
 
 /** Shows a file's text to the detector in batches, and searches it for every value found so far. */
@@ -52,11 +58,13 @@ export class Inspector {
     const entry: Entry = { field, findings: [], isComplete: false, firstBatch: this.batches + 1 };
     if (!this.scanner) return this.settle(entry);
     this.entries.push(entry);
+    // These come first, since a label says more about a value than the text that happens to stand before it.
+    for (const { start, end, before = '', after = '', contexts = field.contexts } of field.rereadings ?? []) {
+      this.ask(before + text.slice(start, end) + after, contexts, { entry, offset: start - before.length, start, end });
+    }
     for (let offset = 0; offset < text.length && !field.searchOnly;) {
       const end = passageEnd(text, offset);
-      for (const context of field.contexts?.length ? field.contexts : NO_CONTEXT) {
-        this.ask({ text: text.slice(offset, end), context }, entry, offset);
-      }
+      this.ask(text.slice(offset, end), field.contexts, { entry, offset, start: offset, end });
       offset = end;
       if (offset < text.length && this.isFull) this.flush();
     }
@@ -72,8 +80,9 @@ export class Inspector {
       const { text, askers } = questions[index]!;
       for (const { type, start, end, score } of findings) {
         this.learn(type, text.slice(start, end), score);
-        for (const { entry, offset } of askers) {
-          entry.findings.push({ type, start: start + offset, end: end + offset, score });
+        for (const { entry, offset, start: from, end: to } of askers) {
+          const own = { type, start: Math.max(start + offset, from), end: Math.min(end + offset, to), score };
+          if (own.start < own.end) entry.findings.push(own);
         }
       }
     });
@@ -88,12 +97,14 @@ export class Inspector {
     return this.characters >= characters || this.entries.length >= fields;
   }
 
-  private ask(passage: Passage, entry: Entry, offset: number): void {
-    const key = `${passage.context ?? ''}\0${passage.text}`;
-    const asked = this.questions.get(key);
-    if (asked) asked.askers.push({ entry, offset });
-    else this.questions.set(key, { text: passage.text, context: passage.context, askers: [{ entry, offset }] });
-    this.characters += passage.text.length;
+  private ask(text: string, contexts: Field['contexts'], asker: Asker): void {
+    for (const context of contexts?.length ? contexts : NO_CONTEXT) {
+      const key = `${context ?? ''}\0${text}`;
+      const asked = this.questions.get(key);
+      if (asked) asked.askers.push(asker);
+      else this.questions.set(key, { text, context, askers: [asker] });
+      this.characters += text.length;
+    }
   }
 
   private learn(type: string, value: string, score: number): void {

@@ -1,16 +1,21 @@
 import { labelOfCell, withNameParts } from '@blotter/pii';
-import type { About, Place } from '../format.js';
-import { type EditableText, fixed, joined, unescaped } from './editable-text.js';
+import type { About, Place, Rereading } from '../format.js';
+import { type EditableText, unescaped } from './editable-text.js';
 
 export interface Cell {
   content: EditableText;
   column: number;
   place: Place;
+  rereadings?: readonly Rereading[];
 }
+
+type KnownLabel = ReturnType<typeof labelOfCell>;
 
 const MAX_LABEL_LENGTH = 80;
 const MAX_FORMER_HEADINGS = 3;
 const TOTALS = /^(?:(?:grand |sub)?totals?|sum of \w+|average):?$/i;
+/** Too long or too loud to be a name that is also a label, such as Nino. */
+const CAPTION = /^(?:\p{Lu}\P{Lu}{5,}|\P{Ll}+)$/u;
 const CAPITALISED_WORD = /^\p{Lu}[\p{Ll}\p{M}][\p{L}\p{M}'’-]*$/u;
 
 /**
@@ -35,16 +40,20 @@ export class Table {
     const isHeaderLike = labels.length > 0 && labels.length >= (this.headings.size > 1 ? 1 : 0.6) * cells.length;
     const isHeader = isHeaderLike && labels.length === cells.length && cells.length > this.headings.size;
 
-    const rowLabels = this.rowLabelsOf(cells, isHeader);
+    const known = cells.map(({ content: { text } }) => (isLabel(text) ? labelOfCell(text.trim()) : undefined));
+    const rowLabels = this.rowLabelsOf(cells, known, isHeader);
     cells.forEach((cell, index) => {
-      const contexts = this.contextsOf(cell, cells[index - 1], cells.length, rowLabels[index]);
-      this.inspect(ungrouped(cell.content), { place: cell.place, contexts });
-      const next = cells[index + 1];
-      if (!isHeader && next && this.mayShareName(cell, next)) {
-        this.inspect(joined([cell.content, fixed(' '), next.content]), { place: cell.place });
-      }
+      const [left, right] = [cells[index - 1], cells[index + 1]];
+      const contexts = this.contextsOf(cell, left, cells.length, rowLabels[index]);
+      this.inspect(ungrouped(cell.content), {
+        place: cell.place,
+        contexts: isCaption(cell, known[index], contexts) ? [] : contexts,
+        rereadings: cell.rereadings ?? (isHeader ? undefined : this.asPartOfName(cell, left, right)),
+      });
     });
 
+    // A form may have each row of labels above its row of values.
+    const isLabelRow = known.every(Boolean) && known.some((label) => !label?.isWeak);
     const startsTable = this.afterGap || (this.rows === 1 && this.headings.size === 1) || this.headings.size === 0;
     if (isHeader) {
       // A lone cell with nothing under it was a title.
@@ -52,7 +61,10 @@ export class Table {
       this.retire(this.laterHeadings);
       this.laterHeadings = this.rows > 2 || this.headings.size > 2 ? this.headings : new Map<number, string>();
       this.headings = byColumn(labels);
-    } else if (isHeaderLike && (startsTable || labels.length > Math.max(this.headings.size, this.laterHeadings.size))) {
+    } else if (
+      isHeaderLike &&
+      (startsTable || isLabelRow || labels.length > Math.max(this.headings.size, this.laterHeadings.size))
+    ) {
       if (this.headings.size > 0) this.laterHeadings = byColumn(labels);
       else this.headings = byColumn(labels);
     }
@@ -70,7 +82,11 @@ export class Table {
   }
 
   /** For each cell, the known label to its left, as in a form, or at the start of a row that stands for a column. */
-  private rowLabelsOf(cells: readonly Cell[], isHeader: boolean): Array<string | undefined> {
+  private rowLabelsOf(
+    cells: readonly Cell[],
+    known: readonly KnownLabel[],
+    isHeader: boolean,
+  ): Array<string | undefined> {
     const texts = cells.map(({ content }) => content.text.trim());
     const isBody = this.headings.size > 1 && !this.afterGap && this.headings.get(cells[0]?.column ?? 0) !== texts[0];
     // In a header, what follows a label is the next heading, or a year.
@@ -80,7 +96,7 @@ export class Table {
     let reach = 0;
     return texts.map((text, index) => {
       const own = index <= reach ? label : undefined;
-      if (!isLabel(text) || !labelOfCell(text)) return own;
+      if (!known[index]) return own;
       label = text;
       reach = index === 0 ? Infinity : index + 1;
       return undefined;
@@ -97,7 +113,16 @@ export class Table {
     return contexts.filter((context) => context !== undefined).concat(former);
   }
 
-  /** A first name and a surname side by side, with no heading to say so. */
+  /** A first name and a surname may stand side by side, with no heading to say so. */
+  private asPartOfName(cell: Cell, left?: Cell, right?: Cell): Rereading[] | undefined {
+    if (!CAPITALISED_WORD.test(cell.content.text)) return undefined;
+    const range = { start: 0, end: cell.content.text.length, contexts: [] };
+    return [
+      ...(left && this.mayShareName(left, cell) ? [{ ...range, before: `${left.content.text} ` }] : []),
+      ...(right && this.mayShareName(cell, right) ? [{ ...range, after: ` ${right.content.text}` }] : []),
+    ];
+  }
+
   private mayShareName(first: Cell, second: Cell): boolean {
     return (
       second.column === first.column + 1 &&
@@ -106,6 +131,12 @@ export class Table {
       ![first, second].some(({ column }) => /name|^person /i.test(this.headings.get(column) ?? ''))
     );
   }
+}
+
+/** In a form, a label stands under the one before it, and is not its value. Yet a password may well be "Password". */
+function isCaption({ content }: Cell, label: KnownLabel, contexts: readonly string[]): boolean {
+  if (!label || label.isWeak || !CAPTION.test(content.text.trim())) return false;
+  return label.kind === 'name' || contexts.every((context) => labelOfCell(context)?.kind !== label.kind);
 }
 
 /** A spreadsheet may have saved an SSN or a phone number as 287,439,420. */

@@ -37,7 +37,7 @@ describe('CSV', () => {
   });
 
   it('joins a name over two columns', async () => {
-    expect(await redactText('a.csv', 'a,b\nVictor,Prescott\n')).toBe('a,b\n[PERSON],\n');
+    expect(await redactText('a.csv', 'a,b\nVictor,Prescott\n')).toBe('a,b\n[PERSON],[PERSON]\n');
   });
 
   it('keeps a replacement as text in one cell', async () => {

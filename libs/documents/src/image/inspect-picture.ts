@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
+import type { Edit } from '../core/editable-text.js';
 import { type Box, covering, grown, sizeOf, union } from '../core/geometry.js';
+import { PageFlow } from '../core/layout/page-flow.js';
 import type { Job, Place } from '../format.js';
 import { type Raster } from './raster.js';
 import { readWords, type Word } from './read-words.js';
+import { layOutWords } from './word-layout.js';
 
 const MARGIN = 0.2;
 
@@ -23,12 +26,13 @@ export function pictureKey(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('base64');
 }
 
-/** Reads a picture by OCR and offers its text. Pictures with one key are read once. */
+/** Reads a picture by OCR and offers its text. Pictures with one key are read once. Pages of one text share a `flow`. */
 export async function inspectPicture(
   job: Job,
   key: string,
   place: Place,
   load: () => Promise<Raster> | Raster,
+  flow?: PageFlow,
 ): Promise<InspectedPicture> {
   const earlier = job.cache.get(key) as Sighting | undefined;
   let words = earlier?.words ?? [];
@@ -37,26 +41,17 @@ export async function inspectPicture(
 
   const boxes: Box[] = [];
   const covered = new Set<Word>();
-  let text = '';
-  const spans = words.map((word) => {
-    text += (text && word.separator) + word.text;
-    return { word, start: text.length - word.text.length, end: text.length };
-  });
-  job.inspect(
-    {
-      text,
-      edit(edits) {
-        for (const edit of edits) {
-          const touched = spans
-            .filter(({ start, end }) => start < edit.end && edit.start < end)
-            .map(({ word }) => word);
-          for (const word of touched) covered.add(word);
-          boxes.push(...lineBoxes(touched));
-        }
-      },
-    },
-    { place },
-  );
+  const { spans, ...layout } = layOutWords(words);
+  function edit(edits: readonly Edit[]): void {
+    for (const edit of edits) {
+      const touched = spans.filter(({ start, end }) => start < edit.end && edit.start < end).map(({ word }) => word);
+      for (const word of touched) covered.add(word);
+      boxes.push(...lineBoxes(touched));
+    }
+  }
+  const pages = flow ?? new PageFlow(job);
+  pages.add({ ...layout, place, edit });
+  if (!flow) pages.end();
 
   return {
     boxes,

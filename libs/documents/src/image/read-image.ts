@@ -1,4 +1,5 @@
 import sharp, { type Metadata, type SharpOptions } from 'sharp';
+import { PageFlow } from '../core/layout/page-flow.js';
 import { corrupt, tooLarge } from '../document-error.js';
 import type { Format, Job } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from './inspect-picture.js';
@@ -15,10 +16,12 @@ export const readImage: Format = async (bytes, job) => {
   const file = await ImageFile.open(bytes, job);
   const key = pictureKey(bytes);
   const pictures: InspectedPicture[] = [];
+  const flow = new PageFlow(job);
   for (let page = 0; page < file.pages; page++) {
-    pictures.push(await inspectPicture(job, `${key}${page}`, { page: page + 1 }, () => file.page(page)));
+    pictures.push(await inspectPicture(job, `${key}${page}`, { page: page + 1 }, () => file.page(page), flow));
     job.progress(page + 1, file.pages);
   }
+  flow.end();
   file.release();
 
   return async () => {

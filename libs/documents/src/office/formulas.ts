@@ -4,6 +4,7 @@ import type { About, Job } from '../format.js';
 import type { Names } from './names.js';
 
 const STRING = /"(?:[^"]|"")*"/g;
+const CLOCK = /\b(?:TODAY|NOW)\(/i;
 const TOKEN = new RegExp(
   [
     `(?<strings>${STRING.source}(?:\\s*&\\s*${STRING.source})*)`,
@@ -55,9 +56,63 @@ export function inspectFormula(formula: EditableText, job: Job, names: Names, ab
 /** Whether a formula makes its result from its own text alone, with no cell, name or clock. */
 export function isSelfContained(formula: string): boolean {
   const code = formula.replace(STRING, '0');
-  if (/[[!:]|\b(?:TODAY|NOW|INDIRECT)\(/i.test(code)) return false;
+  if (/[[!:]|\bINDIRECT\(/i.test(code) || CLOCK.test(code)) return false;
   const words = code.match(/[\p{L}\p{N}_\\.]+\(?/gu) ?? [];
   return words.every((word) => word.endsWith('(') || /^(?:[\d.]+(?:E\d*)?|TRUE|FALSE)$/i.test(word));
+}
+
+/** Whether a formula puts its result together, rather than fetching it from a cell or from the clock. */
+export function buildsValue(formula: string): boolean {
+  const code = formula.replace(STRING, '0');
+  return (
+    /[&*^+-]|\b(?:CONCAT|TEXT|DATE|REPLACE|SUBSTITUTE|CHAR)\w*\(/i.test(code.replace(/'[^']*'!/g, '')) &&
+    !CLOCK.test(code)
+  );
+}
+
+export interface CellAddress {
+  sheet: string;
+  row: number;
+  column: number;
+}
+
+const REFERENCE =
+  /(?:'((?:[^']|'')+)'!|([\p{L}\p{N}_.]+)!)?\$?\b([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?(?![\w(])/gu;
+const TERM = new RegExp(`${STRING.source}|${REFERENCE.source}`, 'gu');
+/** A larger range is a list to search or to add up, and not the pieces of one value. */
+const MAX_RANGE_CELLS = 32;
+
+/** The cells that a formula on `ownSheet` names. */
+export function referencesIn(formula: string, ownSheet: string): CellAddress[] {
+  return [...formula.replace(STRING, '0').matchAll(REFERENCE)].flatMap(
+    ([, quoted, plain, left, top, right = left, bottom = top]) => {
+      const sheet = quoted?.replaceAll("''", "'") ?? plain ?? ownSheet;
+      const width = Math.max(0, columnNumber(right) - columnNumber(left) + 1);
+      const length = width * (Number(bottom) - Number(top) + 1);
+      return Array.from({ length: length <= MAX_RANGE_CELLS ? length : 0 }, (_, at) => ({
+        sheet,
+        row: Number(top) + Math.floor(at / width),
+        column: columnNumber(left) + (at % width),
+      }));
+    },
+  );
+}
+
+/** The strings and cells of a formula that does nothing but join them. */
+export function joinedTerms(formula: string, ownSheet: string): Array<string | CellAddress> | undefined {
+  const shape = formula.replace(TERM, 'x').replace(/\s/g, '');
+  if (!/^(?:x(?:&x)+|(?:_xlfn\.)?CONCAT(?:ENATE)?\(x(?:[,&]x)*\))$/.test(shape)) return undefined;
+  const terms = [...formula.matchAll(TERM)].flatMap<string | CellAddress>(([term]) =>
+    term.startsWith('"') ? term.slice(1, -1).replaceAll('""', '"') : referencesIn(term, ownSheet),
+  );
+  // Strings alone are inspected where they stand.
+  return terms.some((term) => typeof term !== 'string') ? terms : undefined;
+}
+
+export function columnNumber(reference = ''): number {
+  let number = 0;
+  for (let at = 0; reference.charCodeAt(at) >= 65; at++) number = number * 26 + (reference.charCodeAt(at) & 31);
+  return number;
 }
 
 const BOOKMARK_FIELD = /^\s*(?:(?:PAGE|NOTE)?REF\s+|HYPERLINK\s+\\l\s+")([^\s"]+)/i;

@@ -28,9 +28,13 @@ export interface PartContext {
 
 /** Offers text, along with any percent-encoded address and any user's folder in it. */
 export function inspectText(job: Job, content: EditableText, about: About): void {
+  const rest = withoutEncodedWords(content, job, about);
   const user = HOME_FOLDER.exec(content.text);
-  if (user) job.inspect(slice(content, user.index, user.index + user[0].length), { ...about, contexts: ['username'] });
-  job.inspect(withoutEncodedWords(content, job, about), about);
+  if (!user) return job.inspect(rest, about);
+  const folder = { start: user.index, end: user.index + user[0].length, contexts: ['username'] };
+  if (rest !== content)
+    job.inspect(slice(content, folder.start, folder.end), { place: about.place, contexts: folder.contexts });
+  job.inspect(rest, { ...about, rereadings: [folder, ...(about.rereadings ?? [])] });
 }
 
 /** Reads one XML part of an Office file. */

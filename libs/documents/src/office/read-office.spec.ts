@@ -1,3 +1,4 @@
+import { createScanner } from '@blotter/pii';
 import {
   excelPart,
   type Links,
@@ -81,7 +82,7 @@ describe('Word', () => {
     `<w:sdt><w:sdtPr>${properties}</w:sdtPr><w:sdtContent>${run('287439420')}</w:sdtContent></w:sdt>`;
 
   it.each([
-    ['a corrected end', paragraph(run('287-43-'), deleted('9420'), inserted('9421')), '[US_SSN]'],
+    ['a corrected end', paragraph(run('287-43-'), deleted('9420'), inserted('9421')), '[US_SSN][US_SSN]'],
     ['a correction under a label', paragraph(run('SSN:')) + corrected, 'SSN:[US_SSN][US_SSN]'],
     [
       'corrected and emptied cells',
@@ -104,6 +105,39 @@ describe('Word', () => {
     ],
   ])('knows a value from %s', async (_, body, expected) => {
     expect(shownText((await redacted('a.docx', makeDocx(body)))['word/document.xml'])).toBe(expected);
+  });
+
+  const lines = (...texts: string[]) =>
+    texts.map((text) => paragraph(run(text.replaceAll('\t', '</w:t><w:tab/><w:t>')))).join('');
+  const cells = (...texts: string[]) => `<w:tr>${texts.map((text) => `<w:tc>${lines(text)}</w:tc>`).join('')}</w:tr>`;
+
+  it.each([
+    ['above a word', lines('Surname', 'Best'), 'Surname[PERSON]'],
+    ['above a sentence', lines('Password', 'Choose a long one'), 'PasswordChoose a long one'],
+    ['before two tabs', lines('Date of birth\t\t19610304'), 'Date of birth[DATE_OF_BIRTH]'],
+    ['over columns set with tabs', lines('Weight\tMRN', '771001\t00482913'), 'WeightMRN771001[HEALTHCARE_ID]'],
+    [
+      'under another label',
+      `<w:tbl>${cells('Last name', 'Hope') + cells('Password', 'monkey')}</w:tbl>`,
+      'Last name[PERSON]Password[PASSWORD]',
+    ],
+    [
+      'in the third row of a form',
+      `<w:tbl>${cells('Size', 'Colour') + cells('12', 'red') + cells('MRN', 'CVV') + cells('00482913', '737')}</w:tbl>`,
+      'SizeColour12redMRNCVV[HEALTHCARE_ID][CREDIT_CARD]',
+    ],
+  ])('reads a label without a colon %s', async (_, body, expected) => {
+    const { bytes } = await redact('a.docx', await makeDocx(body), { scanner: createScanner() });
+    expect(shownText((await unpack(bytes))['word/document.xml']!.toString())).toBe(expected);
+  });
+
+  it.each([
+    ['in a control', paragraph(control('<w:tag w:val="ssn"/>')), { US_SSN: 1 }],
+    ['in a control in a cell', column(lines('No.') + paragraph(control('<w:tag w:val="ssn"/>'))), { US_SSN: 1 }],
+    ['beside a deletion', paragraph(run(`Ask ${NAME} `), deleted('now')), { PERSON: 1 }],
+    ['in a deletion', paragraph(run('Ask '), deleted(NAME)), { PERSON: 1 }],
+  ])('counts a value %s once', async (_, body, expected) => {
+    expect((await redact('a.docx', await makeDocx(body))).counts).toEqual(expected);
   });
 
   it('preserves a space that an edit leaves at the start of a run', async () => {
@@ -233,6 +267,39 @@ describe('Excel', () => {
       'SUM($A$2,2)',
     ]);
     expect(parts[SHEET]).toContain('<autoFilter></autoFilter>');
+  });
+
+  const computed = (formula: string, result = '') => `<c t="str"><f>${formula}</f><v>${result}</v></c>`;
+  const pieces = `<c><v>287</v></c>${textCell('43')}<c><v>9420</v></c>`;
+  const JOIN = 'A1&amp;"-"&amp;B1&amp;"-"&amp;C1';
+  const GONE = Array<string>(3).fill('[US_SSN]');
+
+  it.each([
+    ['in its row', [pieces + computed(JOIN, '287-43-9420')], [...GONE, JOIN, '[US_SSN]']],
+    ['with no stored result', [pieces + computed(JOIN)], [...GONE, JOIN]],
+    [
+      'in a range above it',
+      [pieces, computed('TEXTJOIN("-",,A!A1:C1)', '287-43-9420')],
+      [...GONE, 'TEXTJOIN("-",,A!A1:C1)', '[US_SSN]'],
+    ],
+    [
+      'as a shared formula',
+      [`${pieces}<c t="str"><f t="shared" si="0"/><v>287-43-9420</v></c>`],
+      [...GONE, '[US_SSN]'],
+    ],
+    [
+      'in part',
+      [pieces + computed('"301-55-"&amp;C1', '301-55-9420')],
+      ['287', '43', '9420', '"[US_SSN]"', '[US_SSN]'],
+    ],
+    [
+      'by looking it up',
+      [pieces + computed('VLOOKUP(B1,X:Y,2)', '287-43-9420')],
+      ['287', '43', '9420', 'VLOOKUP(B1,X:Y,2)', '[US_SSN]'],
+    ],
+  ])('leaves no way back to a value that a formula makes from cells %s', async (_, rows, expected) => {
+    const sheet = (await redacted('a.xlsx', makeXlsx({ A: sheetData(...rows) })))[SHEET]!;
+    expect(sheet.replaceAll('&quot;', '"').match(/(?<=>)[^<]+/g)).toEqual(expected);
   });
 
   it('reads shared strings, used or not, and says where they show', async () => {

@@ -1,9 +1,10 @@
-import { applyEdits, type Edit, type EditableText, fixed, joined } from '../core/editable-text.js';
+import { applyEdits, type Edit, type EditableText, fixed, joined, type Range } from '../core/editable-text.js';
 import type { Splices } from '../core/splices.js';
 import { type Cell, Table } from '../core/table.js';
-import type { About, Place } from '../format.js';
+import type { About, Place, Rereading } from '../format.js';
 import { attributeOf, type XmlElement } from '../xml/xml-parser.js';
 import { CHARACTERS, PARAGRAPHS } from './markup-rules.js';
+import { ParagraphLabels } from './paragraph-labels.js';
 
 /** A paragraph holds three texts that interleave: what it shows, what was deleted from it, and its field codes. */
 type Stream = 'shown' | 'deleted' | 'code';
@@ -15,10 +16,8 @@ const STREAMS = new Map<string, Stream>([
   ['delInstrText', 'code'],
 ]);
 const CONTROL_NAMES = new Set(['sdtPr alias', 'sdtPr tag', 'ffData name', 'ffData statusText']);
-const MAX_LABEL_LENGTH = 40;
+/** How much of a control is read under its names, and how much of a paragraph on each side of a deletion. */
 const MAX_VALUE_LENGTH = 200;
-/** What a label without a colon may stand over. Under a heading or in a list, words follow that are no value. */
-const BARE_VALUE = /^(?=.*\d).{1,40}$|^\p{Ll}\S{0,39}$/u;
 
 export interface TextSink {
   /** Returns true to take a finished paragraph for itself. */
@@ -28,15 +27,25 @@ export interface TextSink {
 }
 
 interface OpenParagraph extends Record<Stream, EditableText[]> {
-  /** As it read before its tracked changes. Only the deleted pieces can be edited through this. */
-  original: EditableText[];
+  shownLength: number;
+  deletedLength: number;
+  /** As it read before its tracked changes. */
+  original: string;
+  /** Each stretch of the deleted text, with where it begins in the original. */
+  deletions: Array<Range & { at: number }>;
+  /** The stretches of the shown text that fill controls. */
+  controls: Array<Range & { contexts: string[] }>;
 }
 
 /** A content control or a form field, whose names say what it holds. */
 interface OpenControl {
   names: string[];
-  pieces: EditableText[];
   isField: boolean;
+}
+
+interface Reading {
+  content: EditableText;
+  rereadings: Rereading[];
 }
 
 interface OpenTable {
@@ -45,9 +54,9 @@ interface OpenTable {
   rowNumber: number;
   column: number;
   span: number;
-  paragraphs: EditableText[];
-  /** The open cell's paragraphs that have deletions, as they read before. */
-  originals: EditableText[];
+  /** The open cell's paragraphs, and what was deleted from them. */
+  paragraphs: Reading[];
+  deletions: Reading[];
 }
 
 /** Joins runs into paragraphs, and paragraphs into table cells, in Word, DrawingML and spreadsheet strings alike. */
@@ -55,9 +64,9 @@ export class RunningText {
   /** A stack, since a text box puts paragraphs inside a paragraph. */
   private readonly paragraphs: OpenParagraph[] = [];
   private readonly tables: OpenTable[] = [];
-  /** By cell: its earlier text, which waits to be given the cell's headings. */
-  private readonly originals = new Map<Place | undefined, EditableText[]>();
-  private label?: string;
+  /** By cell: its deleted text, which waits to be given the cell's headings. */
+  private readonly deletions = new Map<Place | undefined, Reading[]>();
+  private readonly labels = new ParagraphLabels();
   private control?: OpenControl;
 
   constructor(
@@ -69,19 +78,28 @@ export class RunningText {
   open(element: XmlElement): void {
     const { local } = element;
     const table = this.tables.at(-1);
-    if (PARAGRAPHS.has(local)) this.paragraphs.push({ shown: [], deleted: [], code: [], original: [] });
+    if (PARAGRAPHS.has(local))
+      this.paragraphs.push({
+        shown: [],
+        deleted: [],
+        code: [],
+        shownLength: 0,
+        deletedLength: 0,
+        original: '',
+        deletions: [],
+        controls: [],
+      });
     else if (local === 'fldChar') {
       this.endCode();
-      if (this.control?.isField && attributeOf(element, 'fldCharType')?.text === 'end') this.endControl();
+      if (this.control?.isField && attributeOf(element, 'fldCharType')?.text === 'end') this.control = undefined;
     } else if (local === 'sdtPr' || local === 'ffData') {
-      this.endControl();
-      this.control = { names: [], pieces: [], isField: local === 'ffData' };
+      this.control = { names: [], isField: local === 'ffData' };
     } else if (local === 'showingPlcHdr') this.control = undefined;
     else if (this.control && CONTROL_NAMES.has(`${element.parent?.local} ${local}`)) {
       this.control.names.push(attributeOf(element, 'val')?.text ?? '');
     } else if (local === 'tbl') {
       const table = new Table((text, about) => this.inspectCell(text, about));
-      this.tables.push({ table, row: [], rowNumber: 1, column: 1, span: 1, paragraphs: [], originals: [] });
+      this.tables.push({ table, row: [], rowNumber: 1, column: 1, span: 1, paragraphs: [], deletions: [] });
     } else if (local === 'gridSpan' && table) table.span = Number(attributeOf(element, 'val')?.text) || 1;
   }
 
@@ -108,20 +126,25 @@ export class RunningText {
     } else if (PARAGRAPHS.has(local)) {
       this.endParagraph(element);
     } else if (local === 'sdt') {
-      this.endControl();
+      this.control = undefined;
     } else if (local === 'tc' && table) {
       const place = { ...this.place, row: table.rowNumber, column: table.column };
-      const shown = joined(table.paragraphs.splice(0));
-      const originals = table.originals.splice(0);
-      const content = shown.text.trim() ? shown : (originals.shift() ?? shown);
-      if (originals.length > 0) this.originals.set(place, originals);
-      table.row.push({ content, column: table.column, place });
+      const shown = asLines(table.paragraphs.splice(0));
+      const deletions = table.deletions.splice(0);
+      const { content, rereadings } = shown.content.text.trim() ? shown : (deletions.shift() ?? shown);
+      if (deletions.length > 0) this.deletions.set(place, deletions);
+      table.row.push({
+        content,
+        column: table.column,
+        place,
+        rereadings: rereadings.length > 0 ? rereadings : undefined,
+      });
       table.column += table.span;
       table.span = 1;
     } else if (local === 'tr' && table) {
       const row = table.row.splice(0);
       table.table.addRow(row);
-      for (const { place } of row) this.inspectOriginals({ place });
+      for (const { place } of row) this.inspectDeletions({ place });
       table.rowNumber++;
       table.column = 1;
     } else if (local === 'tbl') {
@@ -131,32 +154,32 @@ export class RunningText {
 
   private add(element: XmlElement, stream: Stream, piece: EditableText): void {
     const paragraph = this.paragraphs.at(-1);
-    // Separate deletions are separate words.
-    if (stream === 'shown' && paragraph?.deleted.length && paragraph.deleted.at(-1) !== GAP)
-      paragraph.deleted.push(GAP);
-    paragraph?.[stream].push(piece);
-    if (stream === 'deleted') paragraph?.original.push(piece);
+    if (!paragraph) return;
+    paragraph[stream].push(piece);
+    if (stream === 'deleted') addDeleted(paragraph, piece.text);
     if (stream !== 'shown') return;
-    if (!isWithin(element, /^(?:ins|moveTo)$/)) paragraph?.original.push(fixed(piece.text));
-    this.control?.pieces.push(piece);
+    // Separate deletions are separate words.
+    if (paragraph.deleted.length > 0 && paragraph.deleted.at(-1) !== GAP) {
+      paragraph.deleted.push(GAP);
+      paragraph.deletedLength++;
+    }
+    if (!isWithin(element, /^(?:ins|moveTo)$/)) paragraph.original += piece.text;
+    const start = paragraph.shownLength;
+    const end = (paragraph.shownLength += piece.text.length);
+    const [last, contexts] = [paragraph.controls.at(-1), this.control?.names];
+    if (last && last.contexts === contexts) last.end = end;
+    else if (contexts?.length) paragraph.controls.push({ start, end, contexts });
   }
 
   private inspectCell(text: EditableText, about: About): void {
     this.sink.inspect(text, about);
-    this.inspectOriginals(about);
+    this.inspectDeletions(about);
   }
 
-  private inspectOriginals(about: About): void {
-    for (const original of this.originals.get(about.place) ?? []) this.sink.inspect(original, about);
-    this.originals.delete(about.place);
-  }
-
-  private endControl(): void {
-    const { control, place } = this;
-    this.control = undefined;
-    if (!control?.names.length) return;
-    const content = joined(control.pieces);
-    if (content.text.length <= MAX_VALUE_LENGTH) this.sink.inspect(content, { place, contexts: control.names });
+  private inspectDeletions({ place, contexts }: About): void {
+    for (const { content, rereadings } of this.deletions.get(place) ?? [])
+      this.sink.inspect(content, { place, contexts, rereadings });
+    this.deletions.delete(place);
   }
 
   private endCode(): void {
@@ -166,31 +189,55 @@ export class RunningText {
 
   private endParagraph(element: XmlElement): void {
     this.endCode();
-    this.control?.pieces.push(fixed('\n'));
-    const { shown, deleted, original } = this.paragraphs.pop()!;
+    const paragraph = this.paragraphs.pop()!;
+    const { place, labels } = this;
     const table = this.tables.at(-1);
-    const paragraph = joined(shown);
-    if (deleted.length > 0) {
-      const [alone, before] = [joined(deleted), joined(original)];
-      // In place, a deletion has its label. Alone, it does not run into the words on either side.
-      if (alone.text.trim() !== before.text.trim()) this.sink.inspect(alone, { place: this.place });
-      if (table) table.originals.push(before);
-      else this.inspectUnderLabel(before);
+    if (paragraph.deleted.length > 0) {
+      const { content, rereadings } = deletedFrom(paragraph);
+      if (table) table.deletions.push({ content, rereadings });
+      else this.sink.inspect(content, { place, contexts: labels.contextsOf(paragraph.original), rereadings });
     }
-    if (this.sink.claims(paragraph, element) || !paragraph.text) return;
-    const cell = table?.paragraphs;
-    if (cell) cell.push(...(cell.length > 0 ? [fixed('\n')] : []), paragraph);
-    else this.inspectUnderLabel(paragraph);
-    this.label = paragraph.text.length <= MAX_LABEL_LENGTH ? paragraph.text : undefined;
-  }
-
-  private inspectUnderLabel(paragraph: EditableText): void {
-    const { label, place } = this;
-    const isLabelled = label && (/:\s*$/.test(label) || BARE_VALUE.test(paragraph.text.trim()));
-    this.sink.inspect(paragraph, { place, contexts: isLabelled ? [label] : [] });
+    const content = joined(paragraph.shown);
+    if (this.sink.claims(content, element) || !content.text) return;
+    const controls = paragraph.controls.filter(({ start, end }) => end - start <= MAX_VALUE_LENGTH);
+    const contexts = labels.contextsOf(content.text);
+    const rereadings = [...controls, ...labels.add(content.text)];
+    if (table) table.paragraphs.push({ content, rereadings });
+    else this.sink.inspect(content, { place, contexts, rereadings });
   }
 }
 
+function addDeleted(paragraph: OpenParagraph, text: string): void {
+  const start = paragraph.deletedLength;
+  const end = (paragraph.deletedLength += text.length);
+  const last = paragraph.deletions.at(-1);
+  if (last?.end === start) last.end = end;
+  else paragraph.deletions.push({ start, end, at: paragraph.original.length });
+  paragraph.original += text;
+}
+
+/** Alone, a deletion does not run into the words on either side. In its old place, it has its label. */
+function deletedFrom({ deleted, deletions, original }: OpenParagraph): Reading {
+  const rereadings = deletions.map(({ start, end, at }) => ({
+    start,
+    end,
+    before: original.slice(Math.max(0, at - MAX_VALUE_LENGTH), at),
+    after: original.slice(at + end - start, at + end - start + MAX_VALUE_LENGTH),
+  }));
+  return { content: joined(deleted.at(-1) === GAP ? deleted.slice(0, -1) : deleted), rereadings };
+}
+
+function asLines(paragraphs: readonly Reading[]): Reading {
+  let length = 0;
+  const rereadings = paragraphs.flatMap(({ content, rereadings }) => {
+    const at = length;
+    length += content.text.length + 1;
+    return rereadings.map((each) => ({ ...each, start: at + each.start, end: at + each.end }));
+  });
+  return { content: joined(paragraphs.flatMap(({ content }) => [LINE_BREAK, content]).slice(1)), rereadings };
+}
+
+const LINE_BREAK = fixed('\n');
 const GAP = fixed(' ');
 
 function streamOf(element: XmlElement, usual: Stream): Stream {

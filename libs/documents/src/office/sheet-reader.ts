@@ -1,17 +1,16 @@
 import { escapeUTF8 } from 'entities';
 import { format } from 'ssf';
-import { applyEdits, type EditableText, encoded, fixed, overwrite, unescaped, whole } from '../core/editable-text.js';
+import { type EditableText, encoded, fixed, unescaped, whole } from '../core/editable-text.js';
 import { type Cell, Table } from '../core/table.js';
 import { attributeOf, type XmlAttribute, type XmlElement } from '../xml/xml-parser.js';
-import { inspectFormula, isSelfContained } from './formulas.js';
+import { type Formula, FormulaCells } from './formula-cells.js';
+import { columnNumber, inspectFormula } from './formulas.js';
 import { type PartContext, PartReader } from './part-reader.js';
 import { SharedStrings } from './shared-strings.js';
 
 const CONTROL_ESCAPE = /_x[\dA-F]{4}_/gi;
 /** The codes in a print header for its section, font, size, colour and page number. */
 const HEADER_CODE = /&(?:"[^"]*"|\d+|K[\dA-F+-]{6}|[A-Z&])/g;
-/** Excel allows 255 UTF-16 units in one string of a formula. */
-const STRING_PIECE = /.{1,127}/gsu;
 const FORMULA_ATTRIBUTES = /^(?:location|refersTo|textlink|fmla[A-Z]\w+)$/;
 const NAME_ATTRIBUTES = new Map<string, 'sheet' | 'range' | 'column'>([
   ['sheet name', 'sheet'],
@@ -30,6 +29,7 @@ export class Workbook {
   /** By cell style: the id of its number format. */
   readonly cellFormats: number[] = [];
   readonly strings = new SharedStrings();
+  readonly formulas = new FormulaCells();
   date1904 = false;
 
   /** A number as its cell shows it, since only its format may tell an SSN or a date from an amount. */
@@ -50,8 +50,7 @@ interface OpenCell {
   element: XmlElement;
   value?: { content: EditableText; element: XmlElement };
   inline?: EditableText;
-  hasFormula?: boolean;
-  formula?: EditableText;
+  formula?: Formula;
 }
 
 /** Reads any XML part of a workbook: what all Office parts have, and cells, formulas and names besides. */
@@ -82,7 +81,7 @@ export class SheetReader extends PartReader {
       if (number > this.rowNumber + 1) this.table.addRow([]);
       this.rowNumber = number;
       this.column = 0;
-    } else if (local === 'f' && this.cell) this.cell.hasFormula = true;
+    } else if (local === 'f' && this.cell) this.cell.formula = { isShared: value('t') === 'shared' };
     else if (local === 'sheet') this.workbook.sheetNames.set(value('id') ?? '', value('name') ?? '');
     else if (local === 'workbookPr') this.workbook.date1904 ||= /^(?:1|true)$/.test(value('date1904') ?? '');
     else if (local === 'xf' && parent?.local === 'cellXfs')
@@ -97,8 +96,8 @@ export class SheetReader extends PartReader {
     if (parent.local === 't' && parent.parent?.local === 'si') this.workbook.strings.notePlainText(content, parent);
     if (this.cell && parent.local === 'v') {
       this.cell.value = { content, element: parent };
-    } else if (this.cell && parent.local === 'f') {
-      this.cell.formula = content;
+    } else if (this.cell?.formula && parent.local === 'f') {
+      this.cell.formula.content = content;
       inspectFormula(content, this.job, this.names, { place: this.cellPlace() });
     } else if (/^(?:odd|even|first)(?:Header|Footer)$/.test(parent.local)) {
       const escaped = encoded(content, (text) => text.replaceAll('&', '&&').replace(/^(?=\d)/, ' '));
@@ -110,7 +109,8 @@ export class SheetReader extends PartReader {
 
   override close(element: XmlElement, tagStart: number): void {
     if (element === this.cell?.element) {
-      const content = withFormula(this.contentOf(this.cell), this.cell.formula);
+      const address = { sheet: this.about.place?.sheet ?? '', row: this.rowNumber, column: this.column };
+      const content = this.workbook.formulas.add(address, this.contentOf(this.cell), this.cell.formula);
       if (content) this.row.push({ content: this.asColumnName(content), column: this.column, place: this.cellPlace() });
       this.cell = undefined;
     } else if (element.local === 'row' && element.parent?.local === 'sheetData') {
@@ -157,9 +157,9 @@ export class SheetReader extends PartReader {
     return whole(text, (edited) => this.turnIntoText(cell, value.element, edited));
   }
 
-  private turnIntoText({ element, hasFormula }: OpenCell, value: XmlElement, text: string): void {
+  private turnIntoText({ element, formula }: OpenCell, value: XmlElement, text: string): void {
     const prefix = element.name.slice(0, -'c'.length);
-    const type = `t="${hasFormula ? 'str' : 'inlineStr'}"`;
+    const type = `t="${formula ? 'str' : 'inlineStr'}"`;
     const oldType = element.attributes.find(({ name }) => name === 't');
     if (oldType) this.splices.replace(oldType.start, oldType.end, type);
     else this.splices.replace(element.start, element.start + 1 + element.name.length, `<${element.name} ${type}`);
@@ -167,7 +167,7 @@ export class SheetReader extends PartReader {
     this.splices.replace(
       value.start,
       value.end,
-      hasFormula ? tag('v', escapeUTF8(text)) : tag('is', tag('t', escapeUTF8(text))),
+      formula ? tag('v', escapeUTF8(text)) : tag('is', tag('t', escapeUTF8(text))),
     );
   }
 
@@ -183,24 +183,6 @@ export class SheetReader extends PartReader {
   }
 }
 
-/**
- * A formula such as DATE(1961,3,4) would bring its result back. It becomes the edited text, and stays a formula, since
- * the calculation chain lists its cell.
- */
-function withFormula(result?: EditableText, formula?: EditableText): EditableText | undefined {
-  if (!result || !formula) return result;
-  return {
-    text: result.text,
-    edit(edits) {
-      result.edit(edits);
-      if (!isSelfContained(formula.text)) return;
-      const text = applyEdits(result.text, edits);
-      const strings = text.match(STRING_PIECE) ?? [''];
-      overwrite(formula, strings.map((string) => `"${string.replaceAll('"', '""')}"`).join('&'));
-    },
-  };
-}
-
 function withoutControlEscapes(content: EditableText): EditableText {
   if (!content.text.includes('_x')) return content;
   return unescaped(content, CONTROL_ESCAPE, (escape) => String.fromCharCode(parseInt(escape.slice(2, 6), 16)));
@@ -209,12 +191,6 @@ function withoutControlEscapes(content: EditableText): EditableText {
 function readHeaderCode(code: string): string {
   if (code === '&&') return '&';
   return /^&[LCRPNDTAFZG]$/.test(code) ? ' | ' : '';
-}
-
-function columnNumber(reference = ''): number {
-  let number = 0;
-  for (let at = 0; reference.charCodeAt(at) >= 65; at++) number = number * 26 + (reference.charCodeAt(at) & 31);
-  return number;
 }
 
 function columnLetters(number: number): string {

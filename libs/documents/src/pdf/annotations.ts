@@ -9,10 +9,10 @@ import {
 } from '@cantoo/pdf-lib';
 import { boundsOf, type Box, sizeOf, toBox, toMatrix, transformed } from '../core/geometry.js';
 import { inspectAuthor } from '../core/authors.js';
-import type { Edit } from '../core/editable-text.js';
+import { fixed } from '../core/editable-text.js';
 import type { Job, Place } from '../format.js';
 import { hexString, operands } from './content-parser.js';
-import type { EditedField } from './fields.js';
+import type { FlatField } from './fields.js';
 import { HELVETICA } from './fonts.js';
 import type { Links } from './links.js';
 import { asDict, dictAt, get, itemsOf, keepOnly, name, numberAt, numbersOf, textAt } from './objects.js';
@@ -28,8 +28,7 @@ export interface Flattened {
   overlay: string;
   /** Marks for redaction that were never applied. */
   marks: Box[];
-  /** Fills up as the detector answers. */
-  editedFields: EditedField[];
+  fields: FlatField[];
 }
 
 /**
@@ -39,7 +38,7 @@ export interface Flattened {
 export function flattenAnnotations(page: PDFDict, resources: PDFDict, links: Links, job: Job, place: Place): Flattened {
   const { context } = page;
   const forms = dictAt(resources, 'XObject')?.clone() ?? context.obj({});
-  const flattened: Flattened = { overlay: '', marks: [], editedFields: [] };
+  const flattened: Flattened = { overlay: '', marks: [], fields: [] };
   const kept: PDFDict[] = [];
 
   for (const [index, annotation] of itemsOf(get(page, 'Annots')).map(asDict).entries()) {
@@ -85,13 +84,10 @@ export function flattenAnnotations(page: PDFDict, resources: PDFDict, links: Lin
       keepOnly(shape, 'Type Subtype Rect QuadPoints L C IC CA F');
       kept.push(shape);
     }
-    // On the page the value will have lost its field's name, which may be all that gives it away.
     if (isField && !isSecret) {
-      const edit = (edits: readonly Edit[]) => {
-        if (appearance && isTyped) flattened.editedFields.push({ box, value, edits });
-      };
       const contexts = ['TU', 'T'].map((key) => textAt(inherited(annotation, key), key)).filter(Boolean);
-      job.inspect({ text: value, edit }, { place, contexts });
+      if (appearance && isTyped) flattened.fields.push({ box, value, contexts });
+      else job.inspect(fixed(value), { place, contexts });
     }
     if (!appearance) continue;
     forms.set(name(`Annotation${index}`), appearance);

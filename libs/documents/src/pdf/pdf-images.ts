@@ -1,5 +1,6 @@
 import { PDFBool, type PDFContext, type PDFDict, PDFRawStream, PDFRef } from '@cantoo/pdf-lib';
 import { type Box, overlaps, scaled, UNIT_SQUARE } from '../core/geometry.js';
+import { PageFlow } from '../core/layout/page-flow.js';
 import { tooLarge } from '../document-error.js';
 import type { Job, Place } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
@@ -31,12 +32,16 @@ interface PdfImage {
 /** Each picture of a PDF is read by itself, so that it does not matter what clips, covers or masks it on the page. */
 export class PdfImages {
   private readonly images = new Map<PDFRef, PdfImage>();
+  /** The pictures may be the pages of a scan. */
+  readonly flow: PageFlow;
 
   constructor(
     private readonly context: PDFContext,
     private readonly scratch: ScratchPages,
     private readonly job: Job,
-  ) {}
+  ) {
+    this.flow = new PageFlow(job);
+  }
 
   add(ref: PDFRef, isSoftMask = false): PdfImage | undefined {
     const stored = this.context.lookup(ref);
@@ -77,12 +82,13 @@ export class PdfImages {
   async inspect(ref: PDFRef, document: PdfiumDocument, place: Place): Promise<void> {
     const first = this.images.get(ref);
     for (const image of first ? [first, ...first.partners] : []) {
-      image.picture ??= await inspectPicture(this.job, keyOf(image.stream), place, () => {
+      const load = () => {
         const raster = render(image, document, 1);
         // PDFium draws nothing for a stream that it cannot decode, though another reader might.
         image.distrusted ||= raster.data.every((shade) => shade === 255);
         return raster;
-      });
+      };
+      image.picture ??= await inspectPicture(this.job, keyOf(image.stream), place, load, this.flow);
     }
   }
 

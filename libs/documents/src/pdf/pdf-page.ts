@@ -1,6 +1,7 @@
 import { type PDFDict, PDFRawStream } from '@cantoo/pdf-lib';
 import { type Box, centreOf, contains, grown, invert, type Matrix, transformed } from '../core/geometry.js';
-import { applyEdits, type Edit, slice, unescaped } from '../core/editable-text.js';
+import type { Edit } from '../core/editable-text.js';
+import type { PageFlow } from '../core/layout/page-flow.js';
 import type { Job, Place } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
 import { blankOutside } from '../image/raster.js';
@@ -8,10 +9,10 @@ import { flattenAnnotations } from './annotations.js';
 import { blotPage, indexByHeight } from './blot-page.js';
 import type { Canvas, Canvases } from './canvas.js';
 import type { Erasures } from './erasures.js';
-import { type EditedField, locateFields } from './fields.js';
-import { filledBlanks } from './filled-blanks.js';
+import { coverFor, type FlatField, locateFields } from './fields.js';
 import type { Links } from './links.js';
 import { dictAt, get, itemsOf, keepOnly, name, streamText } from './objects.js';
+import { layOut } from './page-layout.js';
 import { type Blot, blotsFor, readPageText } from './page-text.js';
 import type { PdfImages } from './pdf-images.js';
 import type { PdfiumDocument, PdfiumPage } from './pdfium.js';
@@ -23,6 +24,7 @@ import { surveyPage } from './survey.js';
 /** What the pages of one document share. */
 export interface PageContext {
   job: Job;
+  flow: PageFlow;
   canvases: Canvases;
   images: PdfImages;
   links: Links;
@@ -43,8 +45,8 @@ export class PdfPage {
   private readonly doubtful: Box[];
   private readonly opaque: boolean;
   private readonly outlinesPage?: number;
-  private readonly editedFields: EditedField[];
-  private readonly blankEdits: Edit[] = [];
+  private readonly fields: FlatField[];
+  private readonly covers: Blot[] = [];
   private edits: readonly Edit[] = [];
   private outlines?: Look;
   private rendering?: Look;
@@ -58,10 +60,10 @@ export class PdfPage {
     const { job, canvases, images, links, scratch } = context;
     this.place = { page: index + 1 };
     const resources = dictAt(dict, 'Resources')?.clone() ?? dict.context.obj({});
-    const { overlay, marks, editedFields } = flattenAnnotations(dict, resources, links, job, this.place);
+    const { overlay, marks, fields } = flattenAnnotations(dict, resources, links, job, this.place);
     const streams = itemsOf(get(dict, 'Contents')).filter((stream) => stream instanceof PDFRawStream);
     this.marks = marks;
-    this.editedFields = editedFields;
+    this.fields = fields;
     this.canvas = canvases.addPage(streams.map(streamText).join('\n'), overlay, resources);
     keepOnly(dict, PAGE_KEYS);
     dict.set(name('Type'), name('Page'));
@@ -80,18 +82,7 @@ export class PdfPage {
 
   async inspect(document: PdfiumDocument): Promise<void> {
     const { job, images } = this.context;
-    const { text, garbled, blanks } = document.page(this.index, (page) => {
-      const read = readPageText(page);
-      return { ...read, blanks: job.readingBack ? [] : filledBlanks(page, read.text) };
-    });
-    const content = { text, edit: (edits: readonly Edit[]) => void (this.edits = edits) };
-    job.inspect(
-      unescaped(content, /\xad/g, () => ''),
-      { place: this.place },
-    );
-    const filled = { text, edit: (edits: readonly Edit[]) => void this.blankEdits.push(...edits) };
-    for (const { start, end, labels } of blanks)
-      job.inspect(slice(filled, start, end), { place: this.place, contexts: labels });
+    const garbled = document.page(this.index, (page) => this.inspectText(page));
     const family = [...this.canvas.family()];
 
     for (const image of family.flatMap(({ images }) => [...images])) await images.inspect(image, document, this.place);
@@ -104,7 +95,7 @@ export class PdfPage {
   /** Blots out what was found. Returns whether the page must become a picture as well. */
   redact(document: PdfiumDocument, erasures: Erasures): boolean {
     const { job, canvases, images } = this.context;
-    const isEdited = this.edits.length + this.blankEdits.length + this.editedFields.length > 0;
+    const isEdited = this.edits.length + this.covers.length > 0;
     const read = isEdited ? document.page(this.index, (page) => this.blotsForText(page)) : [];
     const seen = boxesOf(this.rendering).filter((box) => !read.some((blot) => contains(blot.box, centreOf(box))));
     const boxes = [...this.marks, ...boxesOf(this.outlines), ...seen];
@@ -116,22 +107,34 @@ export class PdfPage {
     return isAsked || this.opaque || !isErased || seen.length > 0;
   }
 
+  /** Returns the areas where the text is garbled. */
+  private inspectText(page: PdfiumPage): Box[] {
+    const { place, context } = this;
+    const { text, garbled } = readPageText(page);
+    const layout = layOut(page, text);
+    const { rereadings, unmatched } = locateFields(page, layout, this.fields);
+    for (const field of unmatched) {
+      const edit = (edits: readonly Edit[]) => void this.covers.push(coverFor(field, edits));
+      context.job.inspect({ text: field.value, edit }, { place, contexts: field.contexts });
+    }
+    context.flow.add({ ...layout, place, rereadings, edit: this.editAt(layout.indexes) });
+    return garbled;
+  }
+
+  private editAt(indexes: readonly number[]): (edits: readonly Edit[]) => void {
+    return (edits) => {
+      this.edits = edits.map(({ start, end, text }) => ({ start: indexes[start]!, end: indexes[end - 1]! + 1, text }));
+    };
+  }
+
   private blotsForText(page: PdfiumPage): Blot[] {
-    const { edits, unmatched } = locateFields(page, this.editedFields);
-    // A field's name or a label says more about a value than the text that happens to be drawn before it.
-    const blots = merged([...edits, ...this.blankEdits, ...this.edits]).flatMap((edit) => blotsFor(page, edit));
-    const covers = unmatched.map(({ box, value, edits }): Blot => ({
-      box,
-      origins: [],
-      direction: [1, 0],
-      label: applyEdits(value, edits),
-    }));
-    const near = indexByHeight(covers);
+    const blots = this.edits.flatMap((edit) => blotsFor(page, edit));
+    const near = indexByHeight(this.covers);
     for (const blot of blots) {
       const centre = centreOf(blot.box);
       if (near(centre).some(({ box }) => contains(box, centre))) blot.label = '';
     }
-    return blots.concat(covers);
+    return blots.concat(this.covers);
   }
 
   /** Reads a page by OCR, or only some areas of it. */
@@ -151,17 +154,6 @@ export class PdfPage {
       toPage,
     };
   }
-}
-
-/** Edits that overlap become one, with the replacement of the first. */
-function merged(edits: readonly Edit[]): Edit[] {
-  const result: Edit[] = [];
-  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
-    const last = result.at(-1);
-    if (last && edit.start < last.end) last.end = Math.max(last.end, edit.end);
-    else result.push({ ...edit });
-  }
-  return result;
 }
 
 function boxesOf(look?: Look): Box[] {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium';
-import { type Box, type Matrix, type Point, toBox } from '../core/geometry.js';
+import type { Box, Matrix, Point } from '../core/geometry.js';
 import { corrupt, DocumentError } from '../document-error.js';
 import { type Raster } from '../image/raster.js';
 
@@ -11,7 +11,11 @@ const RGB_ORDER = 0x10;
 
 /** The package's types need those of Emscripten, of which this is all that we use. */
 type Pdfium = Omit<WrappedPdfiumModule, 'pdfium'> & {
-  pdfium: { HEAPU8: Uint8Array; wasmExports: { malloc(size: number): number; free(pointer: number): void } };
+  pdfium: {
+    HEAPU8: Uint8Array;
+    HEAPF32: Float32Array;
+    wasmExports: { malloc(size: number): number; free(pointer: number): void };
+  };
 };
 
 let loading: Promise<{ api: Pdfium; scratch: number }> | undefined;
@@ -126,7 +130,10 @@ export class PdfiumPage {
   /** From the font's descent to its ascent. */
   box(index: number): Box {
     this.api.FPDFText_GetLooseCharBox(this.text, index, this.scratch);
-    return toBox([...new Float32Array(this.api.pdfium.HEAPU8.buffer, this.scratch, 4)]);
+    const { HEAPF32: floats } = this.api.pdfium;
+    const at = this.scratch / 4;
+    const [x0, y0, x1, y1] = [floats[at]!, floats[at + 1]!, floats[at + 2]!, floats[at + 3]!];
+    return { left: Math.min(x0, x1), top: Math.min(y0, y1), right: Math.max(x0, x1), bottom: Math.max(y0, y1) };
   }
 
   /** The unit vector along which the character is written. */

@@ -1,6 +1,7 @@
 import { type PDFContext, PDFHexString, PDFString } from '@cantoo/pdf-lib';
 import fc from 'fast-check';
 import {
+  at,
   everythingIn,
   FONTS,
   makePdf,
@@ -130,10 +131,11 @@ describe('PDF', () => {
   });
 
   it('knows a field by its name', async () => {
-    const { bytes } = await redactPage(() =>
+    const { bytes, counts } = await redactPage(() =>
       annotated({ Subtype: 'Widget', FT: 'Tx', T: PDFString.of('ssn'), V: PDFString.of('287439420') }),
     );
     expect(await selectableText(bytes)).toContain('[US_SSN]');
+    expect(counts).toEqual({ US_SSN: 1 });
   });
 
   it.each([
@@ -148,7 +150,6 @@ describe('PDF', () => {
     expect(text.replace(KEPT, '').trim()).toBe(expected);
   });
 
-  const at = (x: number, y: number, text: string) => `BT /F 10 Tf ${x} ${y} Td (${text}) Tj ET `;
   const beside = at(10, 80, 'SSN:') + at(10, 60, 'Order:') + at(90, 82, '287439420') + at(90, 60, '123456780');
   it.each([
     ['beside their labels', beside],

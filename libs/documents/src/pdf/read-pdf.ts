@@ -1,4 +1,5 @@
 import { type PDFContext, PDFInvalidObject, PDFParser } from '@cantoo/pdf-lib';
+import { PageFlow } from '../core/layout/page-flow.js';
 import { corrupt, tooLarge } from '../document-error.js';
 import type { Format, Job } from '../format.js';
 import { Canvases } from './canvas.js';
@@ -28,7 +29,8 @@ export const readPdf: Format = async (bytes, job) => {
   const canvases = new Canvases(context, job);
   const images = new PdfImages(context, scratch, job);
   const links = new Links(catalog, new Set(refs));
-  const shared = { job, canvases, images, links, scratch };
+  const flow = new PageFlow(job);
+  const shared = { job, flow, canvases, images, links, scratch };
   const pages = refs.map((ref, index) => new PdfPage(asDict(context.lookup(ref))!, index, shared));
   links.cleanBookmarks();
   stripCatalog(catalog, job);
@@ -42,6 +44,8 @@ export const readPdf: Format = async (bytes, job) => {
       job.progress(page.index + 1, pages.length);
     }
   });
+  flow.end();
+  images.flow.end();
 
   return async () => {
     const toRasterize = await PdfiumDocument.use(copy, undefined, async (document) => {

@@ -1,3 +1,4 @@
+import { createScanner } from '@blotter/pii';
 import iconv from 'iconv-lite';
 import { redact, redactText, scanner } from '../../test/redact';
 import { detectDocument } from '..';
@@ -27,6 +28,13 @@ describe('plain text', () => {
 
   it('reads percent escapes', async () => {
     expect(await redactText('a.txt', '5% off: mailto:vic%40example.com')).toBe('5% off: mailto:%5BEMAIL_ADDRESS%5D');
+  });
+
+  it.each([
+    ['Password: ab%41cd9!x', 'Password: [PASSWORD]'],
+    ['MRN: 0048%32913', 'MRN: [HEALTHCARE_ID]'],
+  ])('keeps the label of %j, and does not take it for a link', async (source, expected) => {
+    expect(await redactText('a.txt', source, { scanner: createScanner() })).toBe(expected);
   });
 
   it('goes back for a surname that is explained only at the end of a long file', async () => {
