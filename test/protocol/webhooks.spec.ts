@@ -18,6 +18,7 @@ afterAll(() => {
   return installation.remove();
 });
 
+const OWED = 'SELECT FROM webhook_cursors WHERE task_id = ANY ($1) AND due_at IS NOT NULL';
 const pushTo = ({ url }, more?) => ({ configuration: { blocking: true, pushNotificationConfig: { url, ...more } } });
 const statesAt = ({ received }) => received.map(({ body }) => body.status.state);
 const finished = (hook) => until(() => statesAt(hook).includes('completed'));
@@ -79,6 +80,22 @@ it('serves one receiver while another hangs on many tasks', async () => {
   // None of the hanging deliveries has timed out and been followed by another.
   expect(dead.refused).toBe(50);
   dead.close();
+});
+
+it('gives each of many tasks at once every update, once and in order, on each of its webhooks', async () => {
+  const [first, second] = [await receiver(), await receiver()];
+  const ids = await inParallel(150, 50, async () => {
+    const { id: taskId } = await client.send('hello', pushTo(first));
+    await client.call('tasks/pushNotificationConfig/set', { taskId, pushNotificationConfig: { url: second.url } });
+    return (await client.send('redact', { taskId })).id;
+  });
+  await until(async () => (await installation.sql(OWED, [ids])).length === 0);
+  const statesOf = (id, { received }) => statesAt({ received: received.filter(({ body }) => body.id === id) });
+  const afterAnswer = ['working', 'working', 'completed'];
+  expect(ids.map((id) => [statesOf(id, first), statesOf(id, second)])).toEqual(
+    ids.map(() => [['submitted', 'input-required', ...afterAnswer], afterAnswer]),
+  );
+  expect(installation.logs).not.toMatch('A step broke off');
 });
 
 it('follows no redirect, and gives up after a bounded time', async () => {

@@ -16,18 +16,17 @@ import {
   type Task,
 } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
+import { Receivers } from './receivers';
 
 const TIMEOUT_MS = 10_000;
 const MAX_BACKOFF_SECONDS = 300;
-// A receiver that hangs can hold this many of the worker's slots and no more.
-const DELIVERIES_PER_ORIGIN = 50;
 
 type Hook = Content['webhooks'][number];
 
 /** Posts a task's updates to its webhooks, each in order and at least once. */
 @Injectable()
 export class Courier {
-  private readonly busy = new Map<string, number>();
+  private readonly receivers = new Receivers();
 
   constructor(
     private readonly store: EventStore,
@@ -38,33 +37,19 @@ export class Courier {
   ) {}
 
   async deliverOwed(taskId: string): Promise<void> {
-    const task = (await this.store.load(taskId))?.task;
-    if (!task || !isLive(task)) return;
-    const { webhooks } = task.content;
-    await this.cursors.dropOthers(
-      taskId,
-      task.version,
-      webhooks.map(({ number }) => number),
-    );
-    await Promise.all(webhooks.map((hook) => this.serve(task, hook)));
+    const leases = await this.cursors.take(taskId);
+    const task = leases.length > 0 ? (await this.store.load(taskId))?.task : undefined;
+    if (task && isLive(task)) await Promise.all(leases.map((lease) => this.serve(task, lease)));
   }
 
-  private async serve(task: LiveTask, hook: Hook): Promise<void> {
-    const { origin } = new URL(hook.url);
-    const others = this.count(origin, 1) - 1;
-    try {
-      for (let owed = true; owed;) {
-        const lease = await this.cursors.take(task.id, hook.number);
-        if (lease && others >= DELIVERIES_PER_ORIGIN) return await this.cursors.postpone(lease, 0, false);
-        owed = lease !== undefined && (await this.catchUp(task, hook, lease));
-      }
-    } finally {
-      this.count(origin, -1);
-    }
+  private async serve(task: LiveTask, taken: WebhookLease): Promise<void> {
+    const hook = task.content.webhooks.find(({ number }) => number === taken.number);
+    if (!hook) return this.cursors.drop(taken);
+    for (let lease: WebhookLease | void = taken; lease;) lease = await this.catchUp(task, hook, lease);
   }
 
-  /** Tells whether more is owed by the end. */
-  private async catchUp(task: LiveTask, hook: Hook, taken: WebhookLease): Promise<boolean> {
+  /** Gives the lease if it is still held, because more is owed by the end. */
+  private async catchUp(task: LiveTask, hook: Hook, taken: WebhookLease): Promise<WebhookLease | void> {
     const audience: Audience = {
       seesRawOf: () => false,
       linkTo: (taskId, { blobId }) => this.links.mint(taskId, blobId!, hook.owner),
@@ -75,10 +60,7 @@ export class Courier {
     // The whole task, which 0.3 posts, is shown as it stood at each update.
     for await (const event of this.store.events(task.id, postsWholeTask(hook) ? 0 : version)) {
       if (event.version === 1 || past) past = evolve(past, event);
-      if (isRemoval(event, hook)) {
-        await this.cursors.postpone(lease, 0, false);
-        return false;
-      }
+      if (isRemoval(event, hook)) return this.cursors.drop(lease);
       const update =
         event.version > version && showUpdate({ taskId: task.id, contextId: task.content.contextId }, event, audience);
       version = Math.max(version, event.version);
@@ -86,10 +68,12 @@ export class Courier {
       const { headers, body } = notificationOf(hook, update, () =>
         showTask(past as LiveTask, audience, { historyLength: 0, artifacts: true }),
       );
-      if (!(await this.post(task.id, hook, headers, body))) return this.backOff(lease, task.version);
-      if (!(lease = await this.cursors.advance(lease, version))) return false;
+      const delivered = await this.receivers.inTurn(hook.url, () => this.post(task.id, hook, headers, body));
+      if (delivered === 'crowded') return this.cursors.postpone(lease, 0, false);
+      if (!delivered) return this.backOff(lease, task.version);
+      if (!(lease = await this.cursors.advance(lease, version))) return;
     }
-    return this.cursors.release(lease, version);
+    return this.cursors.advance(lease, version);
   }
 
   private async post(taskId: string, hook: Hook, headers: Record<string, string>, body: string): Promise<boolean> {
@@ -101,22 +85,14 @@ export class Courier {
     return false;
   }
 
-  private async backOff(lease: WebhookLease, latest: number): Promise<boolean> {
+  private async backOff(lease: WebhookLease, latest: number): Promise<WebhookLease | void> {
     const failingMs = Date.now() - (lease.failingSince?.getTime() ?? Date.now());
     if (failingMs >= this.settings.webhookRetryHours * 3_600_000) {
       log.error({ taskId: lease.taskId, webhook: lease.number }, 'Updates for a webhook were given up');
-      return this.cursors.release(lease, Math.max(latest, lease.delivered));
+      return this.cursors.advance(lease, Math.max(latest, lease.delivered));
     }
     const seconds = Math.min(1.5 ** lease.failures, MAX_BACKOFF_SECONDS);
     await this.cursors.postpone(lease, seconds * (0.5 + Math.random() / 2), true);
-    return false;
-  }
-
-  private count(origin: string, change: number): number {
-    const count = (this.busy.get(origin) ?? 0) + change;
-    if (count === 0) this.busy.delete(origin);
-    else this.busy.set(origin, count);
-    return count;
   }
 }
 

@@ -1,2 +1,2 @@
 export { Egress, type Download } from './egress';
-export { EgressError, EgressRules, type Purpose } from './rules';
+export { EgressError, EgressRules } from './rules';

@@ -1,2 +1,2 @@
-export { Engine, type CommandFor, type Delivery } from './engine';
+export { Engine } from './engine';
 export { Dispatcher, Waker, type WorkOrder } from './ports';

@@ -1,10 +1,11 @@
+import { Batcher } from '@blotter/async';
 import { Settings } from '@blotter/config';
 import { Database } from '@blotter/db';
 import { Injectable } from '@nestjs/common';
 
 // Longer than one delivery may take, so that two workers never deliver to one webhook at once.
 const LEASE = `now() + interval '20 seconds'`;
-const HELD = 'task_id = $1 AND number = $2 AND lease = $3';
+const HELD = 'c.number = w.number AND c.lease = w.lease';
 
 /** The right to deliver to one webhook, until it runs out or is given back. */
 export interface WebhookLease {
@@ -17,64 +18,49 @@ export interface WebhookLease {
   failingSince: Date | null;
 }
 
-const held = ({ taskId, number, lease }: WebhookLease) => [taskId, number, lease];
+type Change = Partial<WebhookLease> & { taskId: string; seconds?: number; failed?: boolean };
 
 /** Each webhook's progress. An append raises `target` and sets `due_at`, so what is owed commits with the event. */
 @Injectable()
 export class WebhookCursors {
+  private readonly takes = this.batched(
+    `lease = c.lease + 1, busy_until = ${LEASE}, due_at = ${LEASE}`,
+    'c.due_at IS NOT NULL AND c.busy_until <= now()',
+  );
+  private readonly advances = this.batched(
+    `delivered = w.delivered, failures = 0, failing_since = NULL,
+     busy_until = CASE WHEN c.target > w.delivered THEN ${LEASE} ELSE '-infinity' END,
+     due_at = CASE WHEN c.target > w.delivered THEN ${LEASE} END`,
+    HELD,
+  );
+  private readonly postponements = this.batched(
+    `busy_until = now() + make_interval(secs => w.seconds), due_at = now() + make_interval(secs => w.seconds),
+     failures = c.failures + w.failed::int, failing_since = coalesce(c.failing_since, CASE WHEN w.failed THEN now() END)`,
+    HELD,
+  );
+
   constructor(
     private readonly db: Database,
     private readonly settings: Settings,
   ) {}
 
-  /** Leases one of a task's webhooks, if it is owed something, is free and is not backing off. */
-  async take(taskId: string, number: number): Promise<WebhookLease | undefined> {
-    const [lease] = await this.db.query<WebhookLease>(
-      `UPDATE webhook_cursors SET lease = lease + 1, busy_until = ${LEASE}, due_at = ${LEASE}
-       WHERE task_id = $1 AND number = $2 AND due_at IS NOT NULL AND busy_until <= now()
-       RETURNING task_id AS "taskId", number, lease, delivered, failures, failing_since AS "failingSince"`,
-      [taskId, number],
-    );
-    return lease;
+  /** Leases those of a task's webhooks that are owed something, are free and are not backing off. */
+  take(taskId: string): Promise<WebhookLease[]> {
+    return this.takes.add({ taskId });
   }
 
-  /** Moves the cursor and extends the lease. Gives the lease as it now is, or nothing if it was lost. */
+  /** Moves the cursor. While more is owed, the lease is extended and given; otherwise it ends. */
   async advance(lease: WebhookLease, delivered: number): Promise<WebhookLease | undefined> {
-    const rows = await this.db.query(
-      `UPDATE webhook_cursors SET delivered = $4, failures = 0, failing_since = NULL, busy_until = ${LEASE}, due_at = ${LEASE}
-       WHERE ${HELD} RETURNING 1`,
-      [...held(lease), delivered],
-    );
-    return rows.length > 0 ? { ...lease, delivered, failures: 0, failingSince: null } : undefined;
-  }
-
-  /** Gives the lease back with all up to `delivered` done with, and tells whether more is owed by now. */
-  async release(lease: WebhookLease, delivered: number): Promise<boolean> {
-    const [row] = await this.db.query<{ owed: boolean }>(
-      `UPDATE webhook_cursors SET delivered = $4, failures = 0, failing_since = NULL, busy_until = '-infinity',
-         due_at = CASE WHEN target > $4 THEN now() END
-       WHERE ${HELD} RETURNING due_at IS NOT NULL AS owed`,
-      [...held(lease), delivered],
-    );
-    return row?.owed ?? false;
+    return (await this.advances.add({ ...lease, delivered }))[0];
   }
 
   async postpone(lease: WebhookLease, seconds: number, failed: boolean): Promise<void> {
-    await this.db.query(
-      `UPDATE webhook_cursors SET busy_until = now() + make_interval(secs => $4), due_at = now() + make_interval(secs => $4),
-         failures = failures + $5::boolean::int, failing_since = coalesce(failing_since, CASE WHEN $5 THEN now() END)
-       WHERE ${HELD}`,
-      [...held(lease), seconds, failed],
-    );
+    await this.postponements.add({ ...lease, seconds, failed });
   }
 
-  /** Drops the cursors of webhooks that a task no longer had at `version`. */
-  async dropOthers(taskId: string, version: number, numbers: number[]): Promise<void> {
-    await this.db.query('DELETE FROM webhook_cursors WHERE task_id = $1 AND number <= $2 AND number <> ALL ($3)', [
-      taskId,
-      version,
-      numbers,
-    ]);
+  /** For a webhook that was removed. */
+  async drop({ taskId, number }: WebhookLease): Promise<void> {
+    await this.db.query('DELETE FROM webhook_cursors WHERE task_id = $1 AND number = $2', [taskId, number]);
   }
 
   /** Takes each organization's most overdue webhooks, and gives them a new deadline. */
@@ -88,5 +74,25 @@ export class WebhookCursors {
        RETURNING task_id AS "taskId", organization_id AS "organizationId", target AS ticket`,
       [limitEach, this.settings.leaseSeconds],
     );
+  }
+
+  /** An update of cursor `c` by change `w`, for many changes at once. Each gets its changed cursors that are still owed. */
+  private batched(assignments: string, condition: string): Batcher<Change, WebhookLease[]> {
+    // Appends lock heads in this order before they touch a cursor, so doing the same rules out a deadlock.
+    const sql = `
+      WITH heads AS (SELECT id FROM stream_heads WHERE id = ANY ($1) ORDER BY id FOR NO KEY UPDATE)
+      UPDATE webhook_cursors c SET ${assignments}
+      FROM json_to_recordset($2) w("taskId" uuid, number int, lease int, delivered int, seconds float8, failed boolean)
+      WHERE c.task_id = ANY (ARRAY(SELECT id FROM heads)) AND c.task_id = w."taskId" AND ${condition}
+      RETURNING w."taskId", c.number, c.lease, c.delivered, c.failures, c.failing_since AS "failingSince",
+        c.due_at IS NOT NULL AS owed`;
+    return new Batcher<Change, WebhookLease[]>({
+      keysOf: ({ taskId }) => [taskId],
+      flush: async (changes) => {
+        const ids = changes.map(({ taskId }) => taskId);
+        const rows = await this.db.query<WebhookLease & { owed: boolean }>(sql, [ids, JSON.stringify(changes)]);
+        return ids.map((id) => rows.filter(({ taskId, owed }) => owed && taskId === id));
+      },
+    });
   }
 }

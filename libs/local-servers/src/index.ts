@@ -1,3 +1,2 @@
-export { isListening } from './sockets';
 export { PrivateServers } from './private-servers';
-export { Supervised, type Program } from './supervised';
+export { Supervised } from './supervised';

@@ -7,8 +7,9 @@ import { Queue, Worker } from 'bullmq';
 import { RedisLink } from './redis-link';
 import { takeTurns } from './turns';
 
-// A job costs more than a short task does, so short tasks that are owed together travel together.
-const SHORT_TASKS_PER_JOB = 16;
+// A job costs more than a short step does, so those that are owed together travel together.
+const SHORT_STEPS: readonly QueueName[] = ['text', 'webhooks'];
+const SHORT_STEPS_PER_JOB = 16;
 
 interface JobData {
   taskIds: string[];
@@ -138,15 +139,16 @@ function toJobs(orders: WorkOrder[]): Job[] {
   const jobs: Job[] = [];
   const filling = new Map<string, JobData>();
   for (const { queue, organizationId, taskId, ticket, again } of orders) {
-    const shares = queue === 'text' && !again;
-    const open = shares ? filling.get(organizationId) : undefined;
-    if (open && open.taskIds.length < SHORT_TASKS_PER_JOB) {
+    const shares = SHORT_STEPS.includes(queue) && !again;
+    const group = `${queue} ${organizationId}`;
+    const open = shares ? filling.get(group) : undefined;
+    if (open && open.taskIds.length < SHORT_STEPS_PER_JOB) {
       open.taskIds.push(taskId);
       continue;
     }
     const data = { taskIds: [taskId], again };
     jobs.push({ id: `${taskId}-${ticket}`, queue, organizationId, data });
-    if (shares) filling.set(organizationId, data);
+    if (shares) filling.set(group, data);
   }
   return jobs;
 }

@@ -23,7 +23,7 @@ export class Recovery {
     for (const step of overdue) if (!step.claimed) this.dispatcher.dispatch({ ...step, again: true });
     await Promise.all(overdue.filter(({ claimed }) => claimed).map((step) => this.expire(step, actor)));
     for (const owed of await this.webhooks.takeOverdue(STEPS_PER_SWEEP))
-      this.dispatcher.dispatch({ ...owed, queue: 'webhooks' });
+      this.dispatcher.dispatch({ ...owed, queue: 'webhooks', again: true });
   }
 
   private async expire({ taskId, queue, ticket }: OwedStep, actor: Actor): Promise<void> {
