@@ -21,7 +21,7 @@ export class PiiWorkerModule implements OnApplicationBootstrap {
     const { queues, concurrency } = this.settings;
     if (queues.includes('text')) {
       loadModel();
-      this.serve('text', 'local', concurrency ?? 8);
+      this.serve('text', 'local', concurrency ?? 6);
       this.serve('long-text', 'sandboxed', queues.includes('files') ? 1 : FILE_PROCESSES);
     }
     if (queues.includes('files')) this.serve('files', 'sandboxed', Math.min(concurrency ?? Infinity, FILE_PROCESSES));

@@ -20,7 +20,7 @@ interface Waiting<Item, Result> {
 }
 
 const DEFAULT_WEIGHT = 1 / 500;
-const LINGER = { fromSize: 4, upToSize: 32, stepMs: 3, maxMs: 12 };
+const LINGER = { fromSize: 4, upToSize: 20, stepMs: 3, maxMs: 12 };
 
 /** Gathers the calls that arrive while a batch is under way into the next one. */
 export class Batcher<Item, Result = void> {

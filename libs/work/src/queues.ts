@@ -9,7 +9,7 @@ import { takeTurns } from './turns';
 
 // A job costs more than a short step does, so those that are owed together travel together.
 const SHORT_STEPS: readonly QueueName[] = ['text', 'webhooks'];
-const SHORT_STEPS_PER_JOB = 16;
+const SHORT_STEPS_PER_JOB = 24;
 
 interface JobData {
   taskIds: string[];
