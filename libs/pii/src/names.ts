@@ -1,6 +1,7 @@
 import { isOrdinaryWord, tagNames } from './model/tagger';
+import { beginsEponym, isDrug, isFiller, isShorthand } from './no-names';
 import type { Finding } from './scanner-types';
-import { PARTICLES, SPACELESS, splitIdentifier, TITLE } from './text/tokens';
+import { PARTICLES, SPACELESS, splitIdentifier, TITLE, wordsOf } from './text/tokens';
 
 const POSSIBLE = 0.25;
 const LIKELY = 0.5;
@@ -8,6 +9,9 @@ const SURE = 0.95;
 const IN_SPACELESS_SCRIPT = new RegExp(`^[${SPACELESS}]`);
 /** What follows `Will`, `May` or `Chase` when they open a question or an order. */
 const OBJECT = /^ (?:you|I|we|they|it|the|this|that|me|us|them|your|my|all)\b/;
+
+/** What clinical notes put right after a name, in the same case. */
+const TOLD = / (?:aware|notified|paged|updated|informed|called)$/i;
 
 /** The model's findings, less those that are everyday words doing an everyday job. */
 export function findNames(text: string, threshold: number): Finding[] {
@@ -27,7 +31,10 @@ function narrowed(text: string, { type, start, end, score }: Finding): Finding {
   const verb = /^(\p{Ll}+) (?=\p{Lu}\p{Ll}+ \p{Lu})/u.exec(text.slice(start, end));
   const skipped = title ?? (verb && isOrdinaryWord(verb[1]!) && !PARTICLES.has(verb[1]!) ? verb : null);
   const nextLine = /\n *(\p{Lu}\p{Ll}+) \p{Ll}$/u.exec(text.slice(Math.max(start, end - 30), end + 2));
-  const cut = nextLine && isOrdinaryWord(nextLine[1]!) ? nextLine[0].length - 2 : 0;
+  const cut =
+    nextLine && isOrdinaryWord(nextLine[1]!)
+      ? nextLine[0].length - 2
+      : (TOLD.exec(text.slice(start, end))?.[0].length ?? 0);
   return { type, start: start + (skipped?.[0].length ?? 0), end: end - cut, score };
 }
 
@@ -44,12 +51,21 @@ export function opensQuestionOrOrder(text: string, start: number, end: number): 
   return OBJECT.test(text.slice(end, end + 6)) && /(?:^|[.!?\n"]) ?$/.test(text.slice(Math.max(0, start - 3), start));
 }
 
+/** The model gives a term the next word too, as in `hct stable`. */
+function isTerm(words: string[], isListed: (word: string) => boolean): boolean {
+  const isPlain = (word: string) => isListed(word) || (word === word.toLowerCase() && isOrdinaryWord(word));
+  return isListed(words[0] ?? '') && words.every(isPlain);
+}
+
 function scoreNeeded(text: string, { type, start, end }: Finding): number {
   const value = text.slice(start, end);
   const isLower = /^\p{Ll}/u.test(value);
   // A key, a heading or a cell has no sentence around it for the model to go by.
   const isAlone = value.length === text.length;
-  if (IN_SPACELESS_SCRIPT.test(value)) return SURE;
+  const words = wordsOf(value);
+  if (isFiller(value) || isTerm(words, isDrug) || beginsEponym(text, start)) return Infinity;
+  // `BP` is a firm too.
+  if (IN_SPACELESS_SCRIPT.test(value) || isTerm(words, isShorthand)) return SURE;
   if (!splitIdentifier(value).every(isOrdinaryWord)) return isAlone && isLower ? LIKELY : 0;
   if (/\s/.test(value)) return isLower && /\d/.test(value) ? SURE : isAlone ? LIKELY : 0;
   if (isAlone || /^["']? ?[=:#]/.test(text.slice(end, end + 3))) return isLower ? Infinity : isAlone ? SURE : LIKELY;

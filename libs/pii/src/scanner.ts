@@ -28,8 +28,8 @@ const MAX_NAMES = 150_000;
 export function loadModel(): void {
   const sample = `Name: Ana Ruiz, 34 years old, born 3 May 1980, ana@example.com, @ana, www.example.com, +1 415 555 0142,
     (415) 555-0142, SSN 219-09-9999, is at 12 Main St, Salem, OR 97301 on Monday at 10:30:00.`;
-  // A pattern is compiled on its second use, and anew for text beyond Latin-1.
-  for (const text of [sample, sample, `${sample}…`]) createScanner().find([{ text }]);
+  // V8 compiles a pattern at once for text of 1,000 characters, and anew for text beyond Latin-1.
+  for (const text of [sample, `${sample}…`]) createScanner().find([{ text: text.padEnd(1000) }]);
 }
 
 export function createScanner(policy: Policy = {}): Scanner {

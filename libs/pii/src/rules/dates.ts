@@ -15,7 +15,10 @@ const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])`;
 const NTH_DAY = `${DAY}(?:st|nd|rd|th|er)?`;
 const MONTH_NUMBER = '(?:1[0-2]|0?[1-9])';
 const YEAR = String.raw`(?:1[5-9]|20)\d\d`;
-const HAS_YEAR = new RegExp(YEAR);
+/** An earlier one is more likely a count, unless it ends a date in words or spans a life. */
+const ANY_YEAR = String.raw`(?:1\d|20)\d\d`;
+const HAS_YEAR = new RegExp(ANY_YEAR);
+const MONTH_AND_DAY = String.raw`${MONTH_NUMBER}/(?:${DAY}|\d\d)`;
 const WEEKDAY = String.raw`(?:${anyOf('mon tues? wed(?:nes)? thu(?:rs?)? fri sat(?:ur)? sun')}(?:day)?\.?,? )?`;
 const CLOCK = String.raw`(?:(?:2[0-3]|[01]?\d):[0-5]\d(?::[0-5]\d(?:[.,]\d{1,9})?)?(?: ?[ap](?:m|\.m\.))?|(?:1[0-2]|0?[1-9])(?:\.[0-5]\d)? ?[ap](?:m|\.m\.))`;
 const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| [+-]\d\d[34][05]| (?:UTC|GMT|CES?T|[ECMP][SD]T))?`;
@@ -24,9 +27,11 @@ const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| [+-]\d\d[34][05]| (?:UTC|GM
 export const DATE = String.raw`(?:
   ${YEAR}(?:-${MONTH_NUMBER}-|/${MONTH_NUMBER}/|\.${MONTH_NUMBER}\.|-${MONTH}-| ?[年년] ?${MONTH_NUMBER} ?[月월] ?)${DAY}[日일]?|
   ${DAY}(?: ?/ ?${DAY} ?/ ?|-${DAY}-)(?:${YEAR}|\d\d)|${DAY}\. ?${DAY}\. ?${YEAR}|[0-3]\d\.[01]\d\.\d\d|
-  ${NTH_DAY}(?:\.? | of | day of |[/-])?${MONTH}(?:\.?(?:,?\s|[/-])?${YEAR}|(?:[/-]| ?')?\d\d| \d\d(?![:.]\d| ?[ap]m))?|
-  ${MONTH}\.?[ -]?(?:the )?${NTH_DAY}(?:-${DAY})?(?:(?: ?,\s?|[\s-])${YEAR}|,? '\d\d)?|
+  ${NTH_DAY}(?:\.? | of | day of |[/-])?${MONTH}(?:\.?(?:,?\s|[/-])?${ANY_YEAR}|(?:[/-]| ?')?\d\d| \d\d(?![:.]\d| ?[ap]m))?|
+  ${MONTH}\.?[ -]?(?:the )?${NTH_DAY}(?:-${DAY})?(?:(?: ?,\s?|[\s-])${ANY_YEAR}|,? '\d\d)?|
   ${MONTH}\.?(?:,? | of |-)${YEAR}|${MONTH_NUMBER}/${YEAR})`;
+
+export const FOREIGN_DATE = String.raw`${DAY}(?:er|\.| de)? ${FOREIGN_MONTH}(?: de)? ${YEAR}`;
 
 const date = (score: number, needs: RegExp, pattern: RegExp, accept?: PatternRule['accept']): PatternRule => ({
   type: 'DATE_TIME',
@@ -51,7 +56,7 @@ export const DATE_RULES: PatternRule[] = [
     // `may` and `march` are verbs too.
     (value) => !/^\d{1,2} (?:may|march|mar|dec)$|^(?:may|mar|dec) \d{1,2}$/.test(value),
   ),
-  date(0.7, HAS_YEAR, regex('gi')`${START}${DAY}(?:er|\.| de)? ${FOREIGN_MONTH}(?: de)? ${YEAR}${END}`),
+  date(0.7, HAS_YEAR, regex('gi')`${START}${FOREIGN_DATE}${END}`),
   // A year in two digits: `6/91`, `'89`.
   date(0.4, /[/']\d/, regex('g')`${START}(?:${MONTH_NUMBER}/[6-9]\d|(?<= )'\d\d(?!'))${END}`),
   date(0.4, /\d(?::| ?[ap])/i, regex('gi')`(?<![a-z\d]|\d[.:])${TIME}(?![a-z\d]|:\d)`),
@@ -60,7 +65,7 @@ export const DATE_RULES: PatternRule[] = [
     /\d\/\d/,
     regex(
       'gi',
-    )`\b${anyOf('on since until by from dated due admitted discharged d/c adm dos seen f/u')}:? (?<value>${MONTH_NUMBER}/(?:${DAY}|\d\d))${END}`,
+    )`\b${anyOf('on since until by from dated due admitted discharged d/c adm dos seen f/u')}:? (?<value>${MONTH_AND_DAY}(?:(?:, |,? and | to |-)${MONTH_AND_DAY}){0,9})${END}`,
     (value, after) => !/^(?:1\/[234]|2\/3|3\/4)$/.test(value) && !isQuantity(value, after),
   ),
   date(
@@ -68,8 +73,9 @@ export const DATE_RULES: PatternRule[] = [
     HAS_YEAR,
     regex(
       'gi',
-    )`${START}(?=[12])(?<=\b${anyOf('in since until from during of year early late mid circa before after by')}[ -]|\()
-      ${YEAR}(?:(?: ?- ?| to )${YEAR})?${END}`,
+    )`${START}(?=[12])(?:(?<=\b${anyOf(`in since until from during of year early late mid circa before after by between spring
+      summer autumn fall winter [bcd]\\.`)}[ -]|\()${YEAR}(?:(?: ?- ?| to | and )${YEAR}|-\d\d)?|
+      (?<=\()${ANY_YEAR} ?- ?${ANY_YEAR}(?=\)))${END}`,
     (value, after) => !isQuantity(value, after),
   ),
   {
@@ -86,13 +92,22 @@ export const DATE_RULES: PatternRule[] = [
   {
     ...age(regex(
       'gi',
-    )`\b(?:${anyOf("i'm she's he's")}|${anyOf('i she he who')} ${anyOf('am is was')}|turn(?:s|ed|ing)?) (?:now |only |just )?
+    )`\b(?:${anyOf("i'?m she's he's")}|${anyOf('i she he who')} ${anyOf('am is was')}|turn(?:s|ed|ing)?) (?:now |only |just )?
       (?<value>\d{1,2})(?=[.,!?](?!\d)|$| ${anyOf('and but now today next last this when in on')}\b)`),
     needs: DIGIT,
   },
+  {
+    ...age(regex('gi')`\b(?:(?:died|passed away|diagnosed|retired) at (?=\d\d(?![\d:.]\d| ?[ap]\.?m))|
+      in (?:his|her|their|my) (?:(?:early|mid|late)[ -])?(?=[1-9]0'?s)|(?=\d{1,3}(?:st|nd|rd|th) birthday))(?<value>\d{1,3})`),
+    needs: /\d(?:'?s\b|.. birthday)|at \d\d/i,
+  },
   // As clinicians do: `45M with`, `Age/Sex: 54/F`.
   {
-    ...age(regex('g')`(?<![\w$€£.,])(?<value>\d\d)(?:/[MF]\b| ?[MF](?= (?:with|w/|who|present|p/w|s/p|h/o)))`),
+    ...age(
+      regex(
+        'g',
+      )`(?<![\w$€£.,])(?<value>\d\d)(?:/[MF]\b| ?[MF](?= (?:with|w/|who|present|referred|admitted|here|p/w|s/p|h/o|c/o)))`,
+    ),
     needs: DIGIT,
   },
   // As the news gives it: `Maria Lopez, 34, said`.

@@ -1,4 +1,5 @@
 import { isOrdinaryWord, tagNames } from '../model/tagger';
+import { isFiller } from '../no-names';
 import type { Finding } from '../scanner-types';
 import { hasLetterOrDigit, PARTICLES, TITLE, wordsOf } from '../text/tokens';
 import { LABEL_INDEX, scoreAfter, type Label } from './labels';
@@ -36,7 +37,7 @@ export function firstName(value: string, label: Label, after: string): string {
 export function nameIn(value: string, offset: number, label: Label): Finding | undefined {
   const skipped = label.type === 'PERSON' ? (TITLE.exec(value)?.[0].length ?? 0) : 0;
   const name = value.slice(skipped);
-  if (!hasLetterOrDigit(name)) return undefined;
+  if (!hasLetterOrDigit(name) || isFiller(name)) return undefined;
   const place = { start: offset + skipped, end: offset + value.length };
   if (!label.isWeak) return { type: label.type, ...place, score: scoreAfter(label) };
   if (LABEL_INDEX.find(name).some(({ start, end, value }) => !value.isWeak && end - start === name.length))

@@ -125,7 +125,7 @@ export const ADDRESS_RULES: PatternRule[] = [
     needs: /\d\[?\.]?\d/,
     pattern: regex(
       'gi',
-    )`(?<![a-z\d]|\d\.)(?=\d{1,3}[.[])(?<!${anyOf('version release build section ver')}:? |[=~^>]=|[a-z]{4}-(?<!from-|host-|addr-))
+    )`(?<![a-z\d]|\d\.)(?=\d{1,3}[.[])(?<!${anyOf('version release build section ver')}:? |${anyOf('chrome edg opr firefox safari')}/|[=~^>]=|[a-z]{4}-(?<!from-|host-|addr-))
       (?:${OCTET}(?:\.|\[\.\])){3}${OCTET}(?![a-z\d]|\.\d)`,
   },
   {

@@ -17,7 +17,7 @@ const LEAD = regex(
 )`(?<marker>(?:[ ._-]{0,2}(?:${NUMBER_WORD}\b\.?|#)){1,2})?(?:[ _]?[1-9](?=:))?(?: ?\([^()\d\n]{1,24}\))?
   (?:[.)"'*\]\\]{0,3} {0,3}(?<field>${LEADER}(?: ?:)?|=>|:=|[:=](?!=)|\t|(?<=<[\w:]{1,40})>)(?:[*_]{1,2}(?=\s))?|
   (?<verb>(?: (?:for|of|on) [\w' ]{1,24}?)?(?: (?:is|was|are|ist|est|es|è|reads|changed to|set to|reset to|end(?:s|ing) (?:in|with))|'s|[是为は])(?: now)?(?![a-z]):?)|
-  (?<preposition> (?:on|at|in|of)(?: the)?\b)|[.,?]| -|)
+  (?<preposition> (?:on|at|in|of|am|le|el|il|em)(?: the)?\b)|[.,?]| -|)
   (?:(?: ?[.·…]){2,120}|-{2,120}(?= ))?[ \t_]{0,40}(?<newLine>\n {0,20}(?:[*•-] )?)?(?:\[ ?)?\\?["'\x60(#]?`;
 /** A few words of the same sentence, or of the answer to a question. */
 const DISTANT_LEAD = regex(
@@ -36,7 +36,7 @@ export function findLabelled(text: string): { values: Finding[]; labels: Span[] 
     if (!finding) return;
     for (const value of listFrom(text, finding, match.value)) values.push(value);
     // `Nino` and `Swift` are labels and names.
-    if (!/^\p{Lu}\p{Ll}+ $/u.test(text.slice(match.start, match.end + 1))) labels.push(match);
+    if (!/^\p{Lu}\p{Ll}{1,8} $/u.test(text.slice(match.start, match.end + 1))) labels.push(match);
     covered = values.at(-1)!.end;
   });
   return { values, labels };
@@ -56,6 +56,8 @@ function valueAfter(
     const isNumbered = marker && label.type === 'PERSON';
     return isNumbered ? valueAt(text, at, NUMBERED, { isWeak: true, isField: false, isMarked: true }) : undefined;
   }
+  // The end of a variable's name, as in `$DB_PASSWORD`.
+  if (!field && /\$\w*$/.test(text.slice(Math.max(0, start - 20), start))) return undefined;
   if (text.charAt(start) === '#' && /^\d*[a-z]/.test(text.slice(end, end + 9))) return undefined;
   if (label.isWeak && isAboutThing(text.slice(Math.max(0, start - 20), start), label)) return undefined;
 

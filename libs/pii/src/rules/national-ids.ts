@@ -31,7 +31,7 @@ function isNhsNumber(value: string): boolean {
 // prettier-ignore
 export const NATIONAL_IDS: NationalId[] = [
   { type: 'US_ITIN', labels: 'itin, individual taxpayer identification', shape: /9\d\d[ -](?:5\d|6[0-5]|7\d|8[0-8]|9[0-24-9])[ -]\d{4}/ },
-  { type: 'US_SSN', labels: 'ssn, ss #, ss no, social security, social, soc sec', shape: /\d{3}(?:-(?:\r?\n {0,20})?\d\d-(?:\r?\n {0,20})?| \d\d |\.\d\d\.| - \d\d - )\d{4}|[Xx*]{3}-[Xx*]{2}-\d{4}/ },
+  { type: 'US_SSN', labels: 'ssn, s5n, ss #, ss no, social security, social, soc sec', shape: /\d{3}(?:-(?:\r?\n {0,20})?\d\d-(?:\r?\n {0,20})?| \d\d |\.\d\d\.| - \d\d - )\d{4}|[Xx*]{3}-[Xx*]{2}-\d{4}/ },
   { type: 'US_EIN', labels: 'ein number, fein, employer identification, federal tax id', shape: /\d\d-\d{7}/ },
   { type: 'US_PASSPORT', labels: 'us passport, united states passport, american passport' },
   { type: 'US_DRIVER_LICENSE', labels: "driver's license, driver license, dl, dln, cdl" },

@@ -1,5 +1,5 @@
 import { anyOf, DIGIT, regex, type PatternRule } from './pattern-rule';
-import { isPlaceholder } from './values';
+import { isPlaceholder, isVariable } from './values';
 
 const KEY_CHARACTER = String.raw`[\w+/-]`;
 /** In a link. A colon before a port does not begin a password. */
@@ -8,6 +8,8 @@ const LINK = /:\/\//;
 
 /** A word of a shell command, with or without quotes. One that begins with `$` is a variable. */
 const SHELL_WORD = String.raw`["']?(?<value>(?<=")[^"\n$][^"\n]{2,200}(?=")|(?<=')[^'\n]{3,200}(?=')|[^\s"'$<\x60-][^\s"'\x60;&]{2,500})`;
+
+const isNoVariable = (value: string) => !isVariable(value);
 
 const inShell = (type: PatternRule['type'], needs: RegExp, before: string): PatternRule => ({
   type,
@@ -47,6 +49,7 @@ export const SECRET_RULES: PatternRule[] = [
     score: 0.95,
     needs: LINK,
     pattern: regex('g')`://(?=${USER_AND_PASSWORD})[^:]*:(?<value>[^\s"]{1,128})@`,
+    accept: isNoVariable,
   },
   {
     type: 'USERNAME',
@@ -65,6 +68,13 @@ export const SECRET_RULES: PatternRule[] = [
     score: 0.8,
     needs: /-u/,
     pattern: regex('g')`\s${anyOf('-u --user')} ["']?[\w.@-]{1,64}:(?<value>[^\s"']{3,128})`,
+    accept: isNoVariable,
+  },
+  {
+    type: 'PASSWORD',
+    score: 0.8,
+    needs: /s your /,
+    pattern: regex('g')`\b\d{4,8}(?= [ai]s your (?:[\w-]{1,20} ){0,3}(?:code|OTP|PIN|passcode)\b)`,
   },
   // Variables whose names run their words together, or cut them short.
   inShell('PASSWORD', /=/, '(?:[A-Z]PASSW(?:OR)?D|[a-z]passw(?:or)?d|_PASS|_PWD|SSHPASS)='),

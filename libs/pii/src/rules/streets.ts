@@ -63,7 +63,12 @@ export const STREET_RULES: PatternRule[] = [
       ${NAME}(?: ${NAME}){0,3},?|\p{Lu}[\p{L}-]{2,30}${anyOf('stra(?:ß|ss)e str\\.? weg platz allee gasse straat laan gracht gatan vägen vej gade veien katu')}|
       \p{Lu}\p{L}{2,30} (?:Stra(?:ß|ss)e|Str\.|Weg|Allee|Platz)) ${HOUSE}${END}`,
   ),
-  street(0.85, regex('gi')`\b(?:p\.? ?o\.? ?box|post office box|postfach|(?:psc|unit) \d{1,5},? box) #?\d{1,6}\b`),
+  street(
+    0.85,
+    regex(
+      'gi',
+    )`\b(?:p\.? ?o\.? ?box|post office box|postfach|(?:psc|unit|rr|hc|rural route) \d{1,5},? box) #?\d{1,6}\b`,
+  ),
   street(0.6, regex('g')`\b[AFD]PO A[AEP] \d{5}\b`),
   postcode(regex('g')`${START}(?:${UK_POSTCODE}|${CANADIAN_POSTCODE}|\d{5}-\d{4})${END}`),
   postcode(regex('g')`, ${anyOf(US_STATES)},? (?<value>\d{5})${END}`),
@@ -81,8 +86,10 @@ const NEXT_PART = regex(
   'uy',
 )`${BREAK}(?:${UNIT}|(?:${NAME},? ){0,3}${REGION},? {1,2}${POSTCODE}|${POSTCODE}(?![ .-]\d{3})|${REGION}\b(?! \p{Lu}{2}|:))`;
 const NEXT_PLACE = regex('y')`${BREAK}`;
-const UNIT_BEFORE = regex('u')`(?:${UNIT},?\s)?(?:${START}${HOUSE},? )?$`;
-const POSTCODE_AFTER = regex('uy')`,? (?<value>\d{5}(?:-\d{4})?)${END}(?! \p{Ll})`;
+const UNIT_BEFORE = regex(
+  'u',
+)`(?:(?:${UNIT}|(?:Plot(?: No\.?)?|House No\.?) ?(?:\d{1,5}[A-Z]?,)?),?\s?)?(?:${START}${HOUSE},? )?$`;
+const POSTCODE_AFTER = regex('uy')`,? (?<value>\d{5}(?:-\d{4})?|\d{3}-\d{4})${END}(?! \p{Ll})`;
 
 /**
  * Grows each street line over the unit, town, region and postcode around it, so that an address is one finding, and

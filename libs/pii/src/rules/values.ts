@@ -1,5 +1,5 @@
 import { countDigits } from '../text/tokens';
-import { DATE } from './dates';
+import { DATE, FOREIGN_DATE } from './dates';
 import { regex } from './pattern-rule';
 import { EXTENSION } from './phones';
 
@@ -31,9 +31,15 @@ const CODE = regex('y')`(?:[A-Z]{1,4} (?=[A-Z]{0,3} ?\d))?(?=[A-Za-z*./_+-]{0,40
 const NAME_WORD = String.raw`\p{L}[\p{L}\p{M}'.-]{0,39}`;
 const IS_DATE = regex('i')`^${DATE}$`;
 const IS_PLACEHOLDER =
-  /^(?:null|none|nil|undefined|true|false|n\/?a|unknown|tbd|yes|no|string|required|optional|redacted|\*+|<.*>|\$\{.*|\{\{.*|process\.env\..*|[a-z_.]+(?:\(\)?|\[))$/i;
+  /^(?:null|none|nil|undefined|true|false|n\/?a|unknown|tbd|yes|no|string|required|optional|redacted|\*+|<.*>|\{\{.*|process\.env\..*|[a-z_.]+(?:\(\)?|\[))$/i;
 
-export const isPlaceholder = (value: string): boolean => IS_PLACEHOLDER.test(value);
+/** `$OTHER`, `$db_pass`, `$(cat …)` or `%TOKEN%`, but not a password such as `$ecret123`. */
+const IS_VARIABLE =
+  /^(?:\$(?:[A-Z]+|[A-Za-z]+(?:_[A-Za-z\d]+)+|pass(?:word)?|pwd|secret|token|env:\w+|[({].*)|%[A-Z_]+%|(?:os\.environ|(?:os\.|System\.)?getenv|ENV)[[(.].*)$/;
+
+export const isVariable = (value: string): boolean => IS_VARIABLE.test(value);
+
+export const isPlaceholder = (value: string): boolean => IS_PLACEHOLDER.test(value) || isVariable(value);
 
 const isAmount = (value: string) =>
   /^\d+\.\d{1,2}$|^\d+(?:st|nd|rd|th|s|px|[km]m?)$|^(?:19|20)\d\d(?:-\d{2,4})?$/.test(value);
@@ -56,7 +62,7 @@ function code(leastDigits: number, leastLength: number): ValueShape {
 
 const looksMade = (value: string) => /\d|[^\p{L}\s'-]|\p{Ll}\p{Lu}/u.test(value);
 /** In quotes it may hold spaces. Outside them, a sentence's full stop or comma is not part of it. */
-const CREDENTIAL = regex('y')`(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|
+const CREDENTIAL = regex('y')`(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|\d{3} \d{3}\b|
   [^\s"'<\x60](?:[^\s"'<\x60]|["'<](?=\w)){0,499}?(?=[.,]?(?:[\s\x60]|["'](?!\w)|<(?!\d)|$)|[;&]\w{1,30}[ =]|;(?:\s|$))`;
 
 export const VALUE_SHAPES = {
@@ -72,7 +78,7 @@ export const VALUE_SHAPES = {
   date: {
     pattern: regex(
       'iy',
-    )`(?:${DATE}|\d{8}|\d{6}|\d\d? \d\d? \d{4}|\d\d?[/.]\d\d?(?:[/.]\d\d)?|(?:1[5-9]|20)\d\d)(?![\d])`,
+    )`(?:${FOREIGN_DATE}|${DATE}|\d{8}|\d{6}|\d\d? \d\d? \d{4}|\d\d?[/.]\d\d?(?:[/.]\d\d)?|(?:1[5-9]|20)\d\d)(?![\d])`,
     mayBeDistant: true,
   },
   phone: {

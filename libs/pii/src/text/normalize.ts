@@ -8,6 +8,8 @@ export interface Normalized {
 
 /** Anything but plain ASCII, and line breaks that are written out as in a logged JSON string. */
 const UNUSUAL = /\r\n|\p{Default_Ignorable_Code_Point}{1,1000}|[^\t\n -~]|\\[nrt](?=[A-Z\d\\])/gu;
+/** Letter by letter, as in `K-O-W-A-L-S-K-I`, and as OCR reads the boxes of a form: `S S N : 2 8 7 …`. */
+const SPELLED_OUT = /(?<![\w'-])[A-Za-z]([ -])[A-Za-z]\1[A-Za-z](?:\1 {0,2}[A-Za-z\d:@.-](?![\w'])){2,200}/g;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}|\0/u;
 const DIGIT = /\p{Nd}/u;
 /** Ligatures, full-width and circled forms, and mathematical letters. */
@@ -23,17 +25,27 @@ const LOOK_ALIKES: [RegExp, string][] = [
 const plainForms = new Map<string, string>();
 const MAX_REMEMBERED = 20_000;
 
-/** Undoes what hides a value from a pattern: invisible characters, other dashes, spaces, quotes and digits. */
+/** Undoes what hides a value from a pattern: invisible characters, other dashes, spaces, quotes and digits, and spaced letters. */
 export function normalize(source: string): Normalized {
-  return source.search(UNUSUAL) < 0 ? { text: source, toSource: (span) => span } : rewrite(source);
+  const plain =
+    source.search(UNUSUAL) < 0 ? { text: source, toSource: (span: Span) => span } : rewrite(source, UNUSUAL, plainForm);
+  if (plain.text.search(SPELLED_OUT) < 0) return plain;
+  const closed = closeUp(plain.text);
+  return { text: closed.text, toSource: (span) => plain.toSource(closed.toSource(span)) };
 }
 
-function rewrite(source: string): Normalized {
+function closeUp(text: string): Normalized {
+  const isInRun = new Uint8Array(text.length);
+  for (const { 0: run, index } of text.matchAll(SPELLED_OUT)) isInRun.fill(1, index, index + run.length);
+  return rewrite(text, /(?<=\S)[ -](?=\S)/g, (gap, at) => (isInRun[at] ? '' : gap));
+}
+
+function rewrite(source: string, pattern: RegExp, formOf: (found: string, at: number) => string): Normalized {
   // Each change of length, as the offsets at which it ends in the text and in the source, and its length in each.
   const edits: { end: number; sourceEnd: number; length: number; sourceLength: number }[] = [];
   let growth = 0;
-  const text = source.replace(UNUSUAL, (unusual, at: number) => {
-    const plain = plainForm(unusual);
+  const text = source.replace(pattern, (unusual, at: number) => {
+    const plain = formOf(unusual, at);
     if (plain.length !== unusual.length) {
       growth += plain.length - unusual.length;
       const sourceEnd = at + unusual.length;

@@ -1,0 +1,73 @@
+import { itFinds } from '../test/marked';
+
+describe('clinical notes', () =>
+  itFinds(`
+    started vanco and zosyn. lytes repleted. hct stable. dtr «susan|PERSON» in to visit.
+    ID: VANCO AND CEFEPIME. ENDO: RISS. Klebsiella and Pseudomonas grew.
+    History of Parkinson's disease. Placed in Trendelenburg position, with a Hickman catheter.
+    «Ana|PERSON»'s disease is better, says Mr. «Hickman|PERSON».
+    «Gu|PERSON» said that she and Dr. «Vanco|PERSON» would come.
+    DR «SMALL|PERSON» NOTIFIED.
+    Mother died at «74|AGE». He is in his late «80|AGE»s, and she had her «93|AGE»rd birthday.
+    A «54|AGE»F referred for pain 7/10, seen «3/14 and 3/16|DATE_TIME». Beeper «33412|PHONE_NUMBER»`));
+
+describe('records with fields by position', () =>
+  itFinds(`
+    PID|1||«00482913|HEALTHCARE_ID»^^^^MR~«A77|HEALTHCARE_ID»||«BEST|PERSON»^«HOPE|PERSON»||«19610304|DATE_OF_BIRTH»|F|||«OLD MILL|STREET_ADDRESS»^^«HOPE MILLS|LOCATION»^«NC|LOCATION»^«28348|POSTAL_CODE»||^^^^^«910|PHONE_NUMBER»^«5550142|PHONE_NUMBER»||||||«219099999|US_SSN»
+    NK1|1|«LONG|PERSON»^«WILL|PERSON»⏎PV1|1|I|||||«004777|ID_NUMBER»^«STRONG|PERSON»^«MARK|PERSON» NK1|2|«LOVE|PERSON»^«JOY|PERSON»
+    PID|user|cpu|command
+    BEGIN:VCARD⏎N:«Best|PERSON»;«Hope|PERSON»;;;⏎ADR;TYPE=home:;;«Old Mill|STREET_ADDRESS»;«Hope Mills|LOCATION»;;«28348|POSTAL_CODE»;⏎END:VCARD
+    P<«UTOERIKSSON|PERSON»<<«ANNA|PERSON»<<<<<<<<<<<<<<<<<<<<<<<<<⏎«L898902C36UTO7408122F1204159ZE184226B<<<<<10|ID_NUMBER»`));
+
+describe('references to variables', () =>
+  itFinds(`
+    export MYSQL_PWD=$OTHER; password=$DB_PASSWORD token=%TOKEN%
+    password: $(cat /run/pw) api_key=os.environ["KEY"]
+    curl -u admin:$PASS and postgres://«app|USERNAME»:$PG_PASS@«localhost/app|URL»
+    password: «$ecret123|PASSWORD» and $password = "«hunter2|PASSWORD»"`));
+
+describe('forms', () =>
+  itFinds(`
+    Surname\tDept\tSalary⏎«Okafor|PERSON»\tSales\t50000
+    Surname\t«Baker|PERSON»\tFirst name\t«Hope|PERSON»
+    Employer: Self-employed   Emergency contact: Mother
+    The car is «1HGCM82633A004352|ID_NUMBER».`));
+
+describe('text that is spelled out or misread', () =>
+  itFinds(`
+    S S N : «2 8 7 4 3 9 4 2 5|US_SSN»
+    Please ask «J o h n   K o w a l c z y k|PERSON» about it.
+    My last name is «K-O-W-A-L-S-K-I|PERSON».
+    It is «five five five, zero one four two|ID_NUMBER», not one two three four five six.
+    Choose a b c or d.
+    Te1: «555 0142|PHONE_NUMBER»  S5N «219099999|US_SSN»  on «03/O7/1961|DATE_TIME»`));
+
+describe('history', () =>
+  itFinds(`
+    «Ibn Khaldun|PERSON» («27 May 1332|DATE_TIME» – «17 March 1406|DATE_TIME») and «Petrarch|PERSON» («1304–1374|DATE_TIME»)
+    He served between «1939 and 1945|DATE_TIME», and left in summer «2004|DATE_TIME».
+    Dilute it 1/1000 in 1200 steps.`));
+
+describe('labels in other languages', () =>
+  itFinds(`
+    geboren am «3. März 1961|DATE_OF_BIRTH», Kundennummer «88123456|ID_NUMBER»
+    Date de naissance : «3 mars 1961|DATE_OF_BIRTH»
+    cédula «1020304050|ID_NUMBER», CNPJ «12.345.678/0001-95|ID_NUMBER»
+    ИНН «500100732259|ID_NUMBER», дата рождения «03.07.1961|DATE_OF_BIRTH»
+    マイナンバー «123456789012|ID_NUMBER»、〒«100-0001|POSTAL_CODE»、口座番号 «1234567|BANK_ACCOUNT»`));
+
+describe('logs', () =>
+  itFinds(`
+    from «203.0.113.9|IP_ADDRESS» with Chrome/120.0.0.0`));
+
+describe('chat and text messages', () =>
+  itFinds(`
+    im «34|AGE» and my insta is «kate.m99|USERNAME», discord: «kate#1234|USERNAME»
+    Your code is «482913|PASSWORD». The door code is «4821|PASSWORD». Your code is 100 lines long.
+    «771204|PASSWORD» is your verification code. One-time passcode: «305 118|PASSWORD»`));
+
+describe('addresses', () =>
+  itFinds(`
+    Send it to «Plot 12, Sector 5, Dwarka, New Delhi 110075|STREET_ADDRESS».
+    Send it to «RR 2 Box 41, Ames IA|STREET_ADDRESS».
+    It is in «Tokyo|LOCATION» «150-0002|POSTAL_CODE».`));
