@@ -78,9 +78,9 @@ function contender(name, url, processes) {
 async function compare(contenders) {
   const rows = [];
   for (const [call, connections, warmUpSeconds] of [
-    ['send', 64, 15],
-    ['send', 1, 2],
-    ['get', 64, 3],
+    ['send', 64, 30],
+    ['send', 1, 8],
+    ['get', 64, 6],
   ]) {
     for (const { calls } of contenders) await drive(connections, warmUpSeconds, calls[call]);
     rows.push(...(await takeTurns(contenders, ROUNDS, ({ measure }) => measure(call, connections))));

@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findPostgres } from '../../libs/local-servers/src/binaries';
 import { api, newKey } from '../access/support';
 import { firstText, inlineFile, NO_WAIT, sendParams, WAIT } from '../support/client';
-import { Installation } from '../support/installation';
+import { Installation, postgresProgram } from '../support/installation';
 import { startReceiver } from '../support/receiver';
 import { inParallel, until } from '../support/until';
 
@@ -135,15 +134,14 @@ it('rebuilds heads, counts and read models from nothing, and while serving, with
 
 it('serves the same tasks from a dump in a new cluster', async () => {
   const task = await client.send(['/redact ana@example.com', inlineFile('a.txt', 'kept')], WAIT);
-  const program = (name) => join(findPostgres(), name);
-  const dump = execFileSync(program('pg_dump'), [installation.databaseUrl], { maxBuffer: 1 << 30 });
+  const dump = execFileSync(postgresProgram('pg_dump'), [installation.databaseUrl], { maxBuffer: 1 << 30 });
   const copy = new Installation();
   try {
     mkdirSync(copy.dataDir);
     for (const name of ['master.key', 'files'])
       cpSync(join(installation.dataDir, name), join(copy.dataDir, name), { recursive: true });
     await copy.holdServers();
-    execFileSync(program('psql'), ['--set=ON_ERROR_STOP=1', copy.databaseUrl], { input: dump });
+    execFileSync(postgresProgram('psql'), ['--set=ON_ERROR_STOP=1', copy.databaseUrl], { input: dump });
     const restored = await (await copy.start(['gateway'])).client.get(task.id);
     expect([firstText(restored), await (await fetch(restored.artifacts[1].parts[0].file.uri)).text()]).toEqual([
       firstText(task),

@@ -4,6 +4,7 @@ import { chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import pg from 'pg';
+import { findPostgres } from '../../libs/local-servers/src/binaries';
 import { Client } from './client';
 import { Process } from './process';
 
@@ -25,6 +26,8 @@ export function scratchFolder() {
   chmodSync(folder, 0o755);
   return folder;
 }
+
+export const postgresProgram = (name) => join(findPostgres(), name);
 
 export const cleanEnvironment = () =>
   Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(BLOTTER_|SOLAR_|NODE_OPTIONS)/.test(name)));

@@ -11,10 +11,12 @@ interface Elements {
  * An array parameter in PostgreSQL's binary format, which the driver sends as it is. Its own text format would quote
  * every string and double every byte, for the server to undo.
  */
-export function binaryArray<Type extends keyof Elements>(
+export function binaryArray<Type extends keyof Elements, Item>(
   type: Type,
-  values: readonly (Elements[Type] | undefined)[],
+  items: readonly Item[],
+  valueOf: (item: Item) => Elements[Type] | undefined,
 ): Buffer {
+  const values = items.map(valueOf);
   const sizes = values.map((value) =>
     value === undefined ? -1 : typeof value === 'number' ? 4 : Buffer.byteLength(value),
   );

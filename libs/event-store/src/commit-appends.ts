@@ -26,56 +26,28 @@ const PARAMETERS = `
 
 /** Commits a batch in one statement, and tells for each append whether it was accepted. */
 export async function commitAppends(db: Database, appends: Append[], leaseSeconds: number): Promise<boolean[]> {
-  const bytes = (pick: (append: Append) => Buffer | undefined) => binaryArray('bytea', appends.map(pick));
-  // Events and webhooks name their append by its place in the batch.
-  const places = (pick: (append: Append) => unknown[]) =>
-    binaryArray(
-      'int',
-      appends.flatMap((append, index) => pick(append).map(() => index + 1)),
-    );
   const events = appends.flatMap((append) => append.events);
+  // Events and webhooks name their append by its place in the batch.
+  const eventPlaces = appends.flatMap((append, index) => append.events.map(() => index + 1));
+  const webhooks = appends.flatMap((append, index) => append.webhooks.map((number) => ({ place: index + 1, number })));
 
   const [result] = await db.query<{ accepted: number[] }>(`SELECT append_tasks(${PARAMETERS}) AS accepted`, [
-    binaryArray(
-      'text',
-      appends.map(({ head }) => head.id),
-    ),
-    binaryArray(
-      'int',
-      appends.map(({ expected }) => expected),
-    ),
+    binaryArray('text', appends, ({ head }) => head.id),
+    binaryArray('int', appends, ({ expected }) => expected),
     JSON.stringify(appends.map(({ head }) => head)),
-    bytes(({ contextKey }) => contextKey),
-    bytes(({ wrappedKey }) => wrappedKey),
-    bytes(({ view }) => view),
-    bytes(({ messageKey }) => messageKey),
-    bytes(({ fingerprint }) => fingerprint),
-    places((append) => append.events),
-    binaryArray(
-      'int',
-      events.map(({ version }) => version),
-    ),
-    binaryArray(
-      'text',
-      events.map(({ body }) => body),
-    ),
-    binaryArray(
-      'text',
-      events.map(({ hash }) => hash),
-    ),
-    binaryArray(
-      'bytea',
-      events.map(({ sealed }) => sealed),
-    ),
-    places(({ webhooks }) => webhooks),
-    binaryArray(
-      'int',
-      appends.flatMap(({ webhooks }) => webhooks),
-    ),
-    binaryArray(
-      'text',
-      appends.map(({ forgetAt }) => forgetAt),
-    ),
+    binaryArray('bytea', appends, ({ contextKey }) => contextKey),
+    binaryArray('bytea', appends, ({ wrappedKey }) => wrappedKey),
+    binaryArray('bytea', appends, ({ view }) => view),
+    binaryArray('bytea', appends, ({ messageKey }) => messageKey),
+    binaryArray('bytea', appends, ({ fingerprint }) => fingerprint),
+    binaryArray('int', eventPlaces, (place) => place),
+    binaryArray('int', events, ({ version }) => version),
+    binaryArray('text', events, ({ body }) => body),
+    binaryArray('text', events, ({ hash }) => hash),
+    binaryArray('bytea', events, ({ sealed }) => sealed),
+    binaryArray('int', webhooks, ({ place }) => place),
+    binaryArray('int', webhooks, ({ number }) => number),
+    binaryArray('text', appends, ({ forgetAt }) => forgetAt),
     leaseSeconds,
   ]);
   const accepted = new Set(result!.accepted);

@@ -170,7 +170,7 @@ export class EventStore {
 
   private async loadRows(ids: string[]): Promise<(LoadedRow | undefined)[]> {
     const rows = await this.db.query<LoadedRow>('SELECT * FROM load_tasks($1::text[]::uuid[])', [
-      binaryArray('text', ids),
+      binaryArray('text', ids, (id) => id),
     ]);
     const byId = new Map(rows.map((row) => [row.id, row]));
     return ids.map((id) => byId.get(id));

@@ -92,12 +92,6 @@ async function write(query: Query, projections: Projection[], leaseSeconds: numb
   await query(
     `INSERT INTO task_views SELECT id, (SELECT version FROM stream_heads WHERE id = v.id), sealed
      FROM unnest($1::uuid[], $2::bytea[]) v(id, sealed) WHERE sealed IS NOT NULL`,
-    [
-      ids,
-      binaryArray(
-        'bytea',
-        projections.map(({ view }) => view),
-      ),
-    ],
+    [ids, binaryArray('bytea', projections, ({ view }) => view)],
   );
 }

@@ -20,10 +20,12 @@ export async function rewrapKeys(db: Database, master: MasterKey): Promise<numbe
       );
       names = rows.map(({ name }) => name);
       if (names.length === 0) break;
-      const rewrapped = rows.map(({ name, wrapped }) => master.wrap(name, master.unwrap(name, wrapped)));
+      const rewrapped = binaryArray('bytea', rows, ({ name, wrapped }) =>
+        master.wrap(name, master.unwrap(name, wrapped)),
+      );
       await db.query(
         `UPDATE ${table} SET wrapped = fresh FROM unnest($1::${type}[], $2::bytea[]) n(key, fresh) WHERE ${column} = key AND ${column} = ANY ($1)`,
-        [names, binaryArray('bytea', rewrapped)],
+        [names, rewrapped],
       );
     }
   }

@@ -1,4 +1,6 @@
 export { BUILT_IN, commandFor, SkillCatalog } from './catalog';
 export { commandOf, withoutCommand } from './command';
-export { answersIn, isShortText, planMessage } from './plan';
+export { answersIn } from './answers';
+export { planMessage } from './plan';
+export { isShortText } from './route';
 export * from './skill';

@@ -1,13 +1,11 @@
 import { BlotterError, invalid } from '@blotter/errors';
-import type { Policy } from '@blotter/policy';
-import { isPaused, type LiveTask, type Message, type Part, type Plan, type Queue, type Route } from '@blotter/tasks';
-import { randomUUID } from 'node:crypto';
+import { isPaused, type LiveTask, type Plan } from '@blotter/tasks';
+import { answeredSkill, answersOf, whichSkill } from './answers';
 import { BUILT_IN, commandFor, SkillCatalog } from './catalog';
 import { commandOf, withoutCommand } from './command';
 import { delegationPolicy, policyFor, policyOfQuestion, type SkillRequest } from './policy-for';
-import type { Answer, SkillInfo } from './skill';
-
-const SHORT_TEXT_CHARS = 10_000;
+import { hasFiles, isShortText, needsRestore, routeOf } from './route';
+import type { SkillInfo } from './skill';
 
 /** Works out which skill and policy a message gets, as a new task or as a message to `task`. */
 export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?: LiveTask): Plan {
@@ -101,69 +99,3 @@ function namedSkill(catalog: SkillCatalog, { message, options }: SkillRequest): 
   }
   return skill;
 }
-
-/** The skill that an answer such as `redact`, `pii-redact` or "Redact it, please" names, if it names just one. */
-function answeredSkill(catalog: SkillCatalog, message: Message): SkillInfo | undefined {
-  const { text, values } = answersIn(message);
-  const words =
-    (typeof values.skill === 'string' ? values.skill : text).toLowerCase().match(/[a-z][a-z0-9'’-]*/g) ?? [];
-  if (words.length > 8 || words.some((word) => /^(no|not|never|don['’]?t)$/.test(word))) return undefined;
-  const skills = new Set(words.flatMap((word) => catalog.byId(word) ?? catalog.byCommand(word) ?? []));
-  return skills.size === 1 ? [...skills][0] : undefined;
-}
-
-function routeOf(id: string, message: Message, { caller, environment }: SkillRequest): Route {
-  const { redact, redactFiles, restore, delegate } = BUILT_IN;
-  if (id === delegate.id && !environment.delegate) {
-    throw invalid('This environment has no downstream agent. An admin sets one with PATCH /api/environments/{id}.');
-  }
-  if (id === restore.id && !caller.mayRestore) throw needsRestore('pii-restore');
-  if (id === restore.id && hasFiles(message))
-    throw new BlotterError('unsupported-content', 'pii-restore takes text and data, not files.');
-  const redacts = id === redact.id || id === redactFiles.id;
-  return { skill: redacts ? (hasFiles(message) ? redactFiles : redact).id : id, queue: queueOf(id, message) };
-}
-
-function queueOf(id: string, message: Message): Queue {
-  if (id === BUILT_IN.delegate.id || !SkillCatalog.isBuiltIn(id)) return 'agent';
-  if (hasFiles(message)) return 'files';
-  return isShortText(message.parts) ? 'text' : 'long-text';
-}
-
-/** Whether parts are little enough to be worked on in a worker's main thread. Each of a policy's patterns reads them once more. */
-export function isShortText(parts: Part[], policy?: Policy): boolean {
-  const lengthOf = (part: Part) =>
-    part.kind === 'file' ? Infinity : (part.kind === 'text' ? part.text : JSON.stringify(part)).length;
-  return (
-    parts.reduce((sum, part) => sum + lengthOf(part), 0) * (1 + (policy?.patterns?.length ?? 0)) <= SHORT_TEXT_CHARS
-  );
-}
-
-function whichSkill({ all }: SkillCatalog): Message {
-  const prompt = 'Which skill should work on this message?';
-  const options = all.map(({ id }) => id);
-  return {
-    messageId: randomUUID(),
-    role: 'agent',
-    parts: [{ kind: 'text', text: `${prompt} Answer with one of: ${options.join(', ')}.` }],
-    questions: [{ id: 'skill', prompt, type: 'choice', options }],
-  };
-}
-
-export function answersIn(message: Message): Answer {
-  const values = Object.fromEntries(message.parts.flatMap((part) => Object.entries(answersOf(part) ?? {})));
-  return { message, text: textOf(message), values };
-}
-
-function answersOf(part: Part): object | undefined {
-  const answers = part.kind === 'data' ? (part.data as { answers?: unknown } | null)?.answers : undefined;
-  return answers && typeof answers === 'object' ? answers : undefined;
-}
-
-const textOf = ({ parts }: Message): string =>
-  parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join('\n');
-
-const hasFiles = ({ parts }: Message): boolean => parts.some(({ kind }) => kind === 'file');
-
-const needsRestore = (what: string) =>
-  new BlotterError('forbidden', `${what} needs the "restore" scope. Ask an admin for a credential that has it.`);

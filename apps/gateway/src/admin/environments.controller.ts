@@ -1,6 +1,6 @@
 import { EnvironmentChange, Environments, EnvironmentView, NameInput, type Caller } from '@blotter/identity';
 import { Controller, Get, Param, Patch, Post, UseGuards } from '@nestjs/common';
-import { AdminGuard } from '../access/admin.guard';
+import { AdminGuard } from '../access/scope.guards';
 import { CallerGuard } from '../access/caller.guard';
 import { Describe, Input, Who } from './decorators';
 

@@ -7,7 +7,7 @@ import {
   type Caller,
 } from '@blotter/identity';
 import { Controller, Delete, Get, HttpCode, Param, Post, UseGuards } from '@nestjs/common';
-import { AdminGuard } from '../access/admin.guard';
+import { AdminGuard } from '../access/scope.guards';
 import { CallerGuard } from '../access/caller.guard';
 import { Describe, Input, Who } from './decorators';
 

@@ -1,7 +1,7 @@
 import { schemaOf, type Shape } from '@blotter/identity';
 import { RequestMethod, type Type } from '@nestjs/common';
 import { GUARDS_METADATA, HTTP_CODE_METADATA, METHOD_METADATA, PATH_METADATA } from '@nestjs/common/constants';
-import { AdminGuard } from '../access/admin.guard';
+import { AdminGuard } from '../access/scope.guards';
 import { CallerGuard } from '../access/caller.guard';
 import { DESCRIPTION, INPUT, type Description } from './decorators';
 

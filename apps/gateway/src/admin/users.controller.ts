@@ -9,7 +9,7 @@ import {
   type Caller,
 } from '@blotter/identity';
 import { Controller, Delete, Get, HttpCode, Param, Patch, Post, UseGuards } from '@nestjs/common';
-import { AdminGuard } from '../access/admin.guard';
+import { AdminGuard } from '../access/scope.guards';
 import { CallerGuard } from '../access/caller.guard';
 import { Describe, Input, Who } from './decorators';
 

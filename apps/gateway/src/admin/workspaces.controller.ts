@@ -1,7 +1,7 @@
 import { BlotterError } from '@blotter/errors';
 import { NameInput, WorkspaceList, Workspaces, WorkspaceView, type Caller } from '@blotter/identity';
 import { Controller, Get, Param, Patch, Post, Query, UseGuards } from '@nestjs/common';
-import { AdminGuard } from '../access/admin.guard';
+import { AdminGuard } from '../access/scope.guards';
 import { CallerGuard } from '../access/caller.guard';
 import { Describe, Input, Who } from './decorators';
 

@@ -4,21 +4,12 @@ import { Keyring } from '@blotter/crypto';
 import { Database } from '@blotter/db';
 import { Engine } from '@blotter/engine';
 import { BlotterError } from '@blotter/errors';
-import { requireScope } from '@blotter/identity';
 import { isLive, showTask, taskNotFound } from '@blotter/tasks';
-import {
-  Controller,
-  Get,
-  Injectable,
-  Req,
-  Res,
-  UseGuards,
-  type CanActivate,
-  type ExecutionContext,
-} from '@nestjs/common';
+import { Controller, Get, Req, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Readable } from 'node:stream';
 import { CallerGuard } from '../access/caller.guard';
+import { AuditorGuard } from '../access/scope.guards';
 import { Describe } from '../admin/decorators';
 import { first, type CallerRequest } from '../http/request';
 import { TaskAccess } from '../tasks/task-access';
@@ -26,14 +17,6 @@ import { TaskAccess } from '../tasks/task-access';
 // Each export holds a database connection and a snapshot for as long as its reader takes.
 const EXPORTS_AT_ONCE = 2;
 const STALLED_READER_MS = 60_000;
-
-@Injectable()
-class AuditorGuard implements CanActivate {
-  canActivate(context: ExecutionContext): boolean {
-    requireScope(context.switchToHttp().getRequest<CallerRequest>().user, 'audit');
-    return true;
-  }
-}
 
 @Controller('api/audit')
 @UseGuards(CallerGuard, AuditorGuard)

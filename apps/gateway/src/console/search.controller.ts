@@ -11,7 +11,7 @@ import type { CallerRequest } from '../http/request';
 import { ListTasks, type TaskPage } from '../tasks/list-tasks';
 import { TaskAccess } from '../tasks/task-access';
 import { QueryReader } from './query';
-import { ReaderGuard } from './reader.guard';
+import { ReaderGuard } from '../access/scope.guards';
 import { TaskSummaries, type TaskSummary } from './views';
 
 const MAX_LIMIT = 100;

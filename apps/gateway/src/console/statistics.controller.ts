@@ -4,7 +4,7 @@ import { CallerGuard } from '../access/caller.guard';
 import { Describe } from '../admin/decorators';
 import type { CallerRequest } from '../http/request';
 import { QueryReader } from './query';
-import { ReaderGuard } from './reader.guard';
+import { ReaderGuard } from '../access/scope.guards';
 import { Statistics } from './statistics';
 import { StatisticsView } from './views';
 

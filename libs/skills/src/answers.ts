@@ -1,0 +1,38 @@
+import type { Message, Part } from '@blotter/tasks';
+import { randomUUID } from 'node:crypto';
+import type { SkillCatalog } from './catalog';
+import type { Answer, SkillInfo } from './skill';
+
+export function whichSkill({ all }: SkillCatalog): Message {
+  const prompt = 'Which skill should work on this message?';
+  const options = all.map(({ id }) => id);
+  return {
+    messageId: randomUUID(),
+    role: 'agent',
+    parts: [{ kind: 'text', text: `${prompt} Answer with one of: ${options.join(', ')}.` }],
+    questions: [{ id: 'skill', prompt, type: 'choice', options }],
+  };
+}
+
+/** The skill that an answer such as `redact`, `pii-redact` or "Redact it, please" names, if it names just one. */
+export function answeredSkill(catalog: SkillCatalog, message: Message): SkillInfo | undefined {
+  const { text, values } = answersIn(message);
+  const words =
+    (typeof values.skill === 'string' ? values.skill : text).toLowerCase().match(/[a-z][a-z0-9'’-]*/g) ?? [];
+  if (words.length > 8 || words.some((word) => /^(no|not|never|don['’]?t)$/.test(word))) return undefined;
+  const skills = new Set(words.flatMap((word) => catalog.byId(word) ?? catalog.byCommand(word) ?? []));
+  return skills.size === 1 ? [...skills][0] : undefined;
+}
+
+export function answersIn(message: Message): Answer {
+  const values = Object.fromEntries(message.parts.flatMap((part) => Object.entries(answersOf(part) ?? {})));
+  return { message, text: textOf(message), values };
+}
+
+export function answersOf(part: Part): object | undefined {
+  const answers = part.kind === 'data' ? (part.data as { answers?: unknown } | null)?.answers : undefined;
+  return answers && typeof answers === 'object' ? answers : undefined;
+}
+
+const textOf = ({ parts }: Message): string =>
+  parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join('\n');

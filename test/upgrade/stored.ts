@@ -1,0 +1,6 @@
+// What a release stored: a dump of its database, its files, and the tasks as it showed them.
+import { join } from 'node:path';
+
+export const FIXTURES = join(__dirname, 'fixtures');
+export const SETTINGS = { MASTER_KEY: 'the-master-key-of-the-upgrade-tests', TASK_TTL_HOURS: 0 };
+export const MESSAGE = ['/redact Write to ana@example.com', { messageId: 'first', contextId: 'upgrade' }] as const;
