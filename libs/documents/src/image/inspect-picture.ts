@@ -16,6 +16,7 @@ interface Sighting {
 }
 
 export interface InspectedPicture {
+  readonly words: readonly Word[];
   /** What to paint over, in pixels. Complete by the time that the file is written. */
   readonly boxes: Box[];
   /** Names the picture as it was written, so that reading it back need only look at what is new. */
@@ -54,6 +55,7 @@ export async function inspectPicture(
   if (!flow) pages.end();
 
   return {
+    words,
     boxes,
     written(key) {
       job.cache.set(key, {

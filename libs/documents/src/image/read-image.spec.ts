@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import sharp from 'sharp';
 import { KEPT, pictureOf, wordsIn } from '../../test/pictures';
 import { redact } from '../../test/redact';
 import { closeDocuments } from '..';
+import { inkOf } from './ink';
 import { toRaster, toSharp } from './raster';
 import { resolutionRatio, TiffWriter } from './tiff';
 
@@ -47,6 +49,34 @@ describe('images', () => {
     const page = await toRaster((await card()).toColourspace('b-w'));
     page.data.forEach((shade, at) => (page.data[at] = shade * Math.min(1, 0.25 + (at % page.width) / 400)));
     expect((await redact('a.png', await toSharp(page).png().toBuffer())).counts).toEqual({ PERSON: 1, US_SSN: 1 });
+  });
+
+  it('takes the grain of a photograph for blank paper, and still reads the text on it', async () => {
+    const page = await toRaster((await card()).toColourspace('b-w'));
+    const grain = (at: number) => createHash('md5').update(String(at)).digest()[0]! / 3;
+    page.data.forEach((shade, at) => (page.data[at] = shade * 0.65 + grain(at)));
+    const { data } = await inkOf(page, 1);
+    expect(data.filter((shade) => shade < 230).length / data.length).toBeLessThan(0.1);
+    expect((await redact('a.png', await toSharp(page).png().toBuffer())).counts).toEqual({ PERSON: 1, US_SSN: 1 });
+  });
+
+  it('reads a picture that is wider than the engine takes', async () => {
+    const name = await (
+      await pictureOf('Victor Prescott')
+    )
+      .extract({ left: 0, top: 50, width: 400, height: 60 })
+      .toBuffer();
+    const banner = sharp({ create: { width: 17_000, height: 60, channels: 3, background: '#fff' } });
+    const image = await banner
+      .composite([0, 16_600].map((left) => ({ input: name, left, top: 0 })))
+      .png()
+      .toBuffer();
+    expect((await redact('a.png', image)).counts).toEqual({ PERSON: 2 });
+  });
+
+  it('reads text that is all but transparent', async () => {
+    const { counts } = await redact('a.png', await (await card()).ensureAlpha(0.05).toBuffer());
+    expect(counts).toEqual({ PERSON: 1, US_SSN: 1 });
   });
 
   it('clears the colour under transparent pixels', async () => {

@@ -31,6 +31,8 @@ const SURE = 75;
 const PLAUSIBLE = 45;
 const MIN_SIDE = 8;
 const MAX_PIXELS = 16_000_000;
+/** The engine takes no side of more than 32,767 pixels, and a turn may lengthen one. */
+const MAX_SIDE = 32_000;
 /** Screenshots and thumbnails have letters too small to read at their own size. */
 const ENLARGE_BELOW_PIXELS = 1_500_000;
 const MIN_CONTRAST = 24;
@@ -42,7 +44,8 @@ const MIN_CONTRAST = 24;
 export async function readWords(picture: Raster, known: readonly Word[] = []): Promise<Word[]> {
   if (Math.min(picture.width, picture.height) < MIN_SIDE) return [];
   const pixels = picture.width * picture.height;
-  const scale = pixels < ENLARGE_BELOW_PIXELS ? 2 : Math.min(1, Math.sqrt(MAX_PIXELS / pixels));
+  const best = pixels < ENLARGE_BELOW_PIXELS ? 2 : Math.min(1, Math.sqrt(MAX_PIXELS / pixels));
+  const scale = Math.min(best, MAX_SIDE / Math.hypot(picture.width, picture.height));
   const page = await inkOf(picture, scale);
   for (const word of known) erase(page, word.box, multiply(word.toPicture, [scale, 0, 0, scale, 0, 0]));
 
@@ -96,7 +99,7 @@ function spaceBefore({ words }: Line, index: number): string {
   return nearAt && isBroken ? '' : ' ';
 }
 
-function placeOf({ box, toPicture }: Word): Box {
+export function placeOf({ box, toPicture }: Word): Box {
   return transformed(box, toPicture);
 }
 

@@ -8,6 +8,13 @@ describe('Markdown', () => {
     ['Ask Victor&nbsp;Pres<b>cott</b>', 'Ask <b>[PERSON]</b>'],
     ['Write to v\\_p@example.com or a_b@example.com', 'Write to [EMAIL_ADDRESS] or [EMAIL_ADDRESS]'],
     ['[write](mailto:vic%40example.com)', '[write](mailto:%5BEMAIL_ADDRESS%5D)'],
+    ['> Ask Victor\n> Prescott now', '> Ask [PERSON] now'],
+    ['## SSN\n\n287439420\n', '## SSN\n\n[US_SSN]\n'],
+    ['SSN\n: 287439420', 'SSN\n: [US_SSN]'],
+    [
+      '<table><tr><th>Id<th>SSN</tr><tr><td></td><td>287439420</td></tr>',
+      '<table><tr><th>Id<th>SSN</tr><tr><td></td><td>[US_SSN]</td></tr>',
+    ],
     ['<!-- 303-555-0178 -->', '<!-- [PHONE_NUMBER] -->'],
     ['| Id | SSN |\n|---|---|\n| 123456780 | 287439420 |\n', '| Id | SSN |\n|---|---|\n| 123456780 | [US_SSN] |\n'],
     ['![x](data:image/svg+xml;base64,PHN2Zz48L3N2Zz4=)', '![x](data:image/svg+xml;base64,)'],

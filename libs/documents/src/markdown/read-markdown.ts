@@ -2,7 +2,8 @@ import { decodeHTMLStrict } from 'entities';
 import { type Edit, type EditableText, encoded, slice, unescaped } from '../core/editable-text.js';
 import { withoutEncodedWords } from '../core/encoded-content.js';
 import { Table } from '../core/table.js';
-import type { About, Format } from '../format.js';
+import { TableInText } from '../core/table-in-text.js';
+import type { About, Format, Rereading } from '../format.js';
 import { openTextFile } from '../text/text-file.js';
 
 const TABLE = /^(?=.*\|).*\r?\n(?=.*\|)(?=.*-)[ \t|:-]+\r?\n(?:(?=.*\|).*(?:\r?\n|$))*/gm;
@@ -11,13 +12,20 @@ const CELL = /(?:\\.|[^|\\\r\n])+|\|/g;
 const EMPHASIS =
   /(?<!\\)(?:\*{1,3}|~~|`{1,3})|(?<![\p{L}\p{N}\\])_{1,3}|(?<!\\)_{1,3}(?![\p{L}\p{N}])|<\/?(?:b|i|u|s|em|strong|mark|sub|sup|code)>/gu;
 const ESCAPE = /\\[!-/:-@[-`{-~]|&#?\w{1,32};/g;
+/** A value may wrap onto the next line of a quotation. */
+const QUOTE_MARKS = /(?<=\S ?\r?\n)(?: {0,3}> ){1,8}(?=[\p{L}\p{N}])/gu;
+/** A short value with a digit, under a heading or a term. */
+const UNDER_LABEL = /^(?:#+ )?(\p{L}.{0,39})\r?\n(?:\r?\n(?:: +)?|: +)(?=.{0,39}\d)(.{1,40})$/gmu;
+const HTML_TABLE_PART = /<(table)\b|<\/(tr)>|<t[dh]\b[^<>]*>([^<]*)/gi;
 const PARAGRAPH_BREAK = /\n\r?\n/;
 const PARTNER_DISTANCE = 500;
 
 export const readMarkdown: Format = (bytes, job) => {
   const { content, write } = openTextFile(bytes);
-  const inspect = (source: EditableText, about: About) =>
-    job.inspect(rendered(withoutEncodedWords(source, job, about)), about);
+  const inspect = (source: EditableText, about: About) => {
+    const text = rendered(withoutEncodedWords(source, job, about));
+    job.inspect(text, { ...about, rereadings: about.rereadings ?? labelledIn(text.text) });
+  };
 
   let at = 0;
   let line = 1;
@@ -53,6 +61,22 @@ function readTable(source: EditableText, firstLine: number, table: Table): void 
   }
 }
 
+function labelledIn(prose: string): Rereading[] {
+  const rereadings: Rereading[] = [];
+  for (const { 0: all, 1: label, 2: value, index } of prose.matchAll(UNDER_LABEL)) {
+    const end = index + all.length;
+    rereadings.push({ start: end - value!.length, end, contexts: [label!] });
+  }
+  let table: TableInText | undefined;
+  const row: Array<{ text: string; start: number }> = [];
+  for (const { 0: all, 1: begins, 2: endsRow, 3: text = '', index } of prose.matchAll(HTML_TABLE_PART)) {
+    if (begins) table = new TableInText();
+    else if (!endsRow) row.push({ text, start: index + all.length - text.length });
+    else for (const cell of table?.addRow(row.splice(0)) ?? []) rereadings.push(cell);
+  }
+  return rereadings;
+}
+
 /** The source without emphasis and escapes. Link targets, comments and code stay, so one reading covers them too. */
 function rendered(source: EditableText): EditableText {
   const balanced: EditableText = {
@@ -60,7 +84,11 @@ function rendered(source: EditableText): EditableText {
     edit: (edits) => source.edit(edits.map((edit) => keepEmphasisPaired(source.text, edit))),
   };
   const literal = encoded(balanced, (replacement) => replacement.replace(/[*`|<\\]/g, '\\$&'));
-  const plain = unescaped(literal, EMPHASIS, () => '');
+  const plain = unescaped(
+    unescaped(literal, QUOTE_MARKS, () => ''),
+    EMPHASIS,
+    () => '',
+  );
   return unescaped(plain, ESCAPE, (escape) => (escape[0] === '&' ? decodeHTMLStrict(escape) : escape.slice(1)));
 }
 

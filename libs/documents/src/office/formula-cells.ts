@@ -18,24 +18,22 @@ type Row = EditableText[];
 /** Keeps a formula from bringing its redacted result back: the cells that hold the pieces go too, or else the formula. */
 export class FormulaCells {
   private readonly sheets = new Map<string, Map<number, Row>>();
-  private remembered = 0;
+  private seen = 0;
   private current = { sheet: '', row: 0, cells: [] as Row };
 
   /** Takes each cell in turn, and returns what to inspect for it. */
   add(address: CellAddress, result?: EditableText, formula?: Formula): EditableText | undefined {
     const row = this.rowAt(address);
     const content = formula ? this.withFormula(result, formula, address, row) : result;
-    if (content && content.text.length <= MAX_PIECE_LENGTH) {
-      row[address.column] = content;
-      this.remembered++;
-    }
+    if (content && content.text.length <= MAX_PIECE_LENGTH) row[address.column] = content;
+    this.seen++;
     return content;
   }
 
   private rowAt({ sheet, row }: CellAddress): Row {
     if (row === this.current.row && sheet === this.current.sheet) return this.current.cells;
     this.current = { sheet, row, cells: [] };
-    if (this.remembered < MAX_REMEMBERED) {
+    if (this.seen < MAX_REMEMBERED) {
       const key = sheet.toLowerCase();
       this.sheets.set(key, (this.sheets.get(key) ?? new Map<number, Row>()).set(row, this.current.cells));
     }

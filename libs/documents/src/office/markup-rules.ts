@@ -87,10 +87,16 @@ export const TEXT_ELEMENTS = set(
 const TEXT_ATTRIBUTES = set(`descr alt title tooltip tip display displayText string prompt promptTitle error errorTitle
   comment totalsRowLabel altText altTextSummary lastValue text href`);
 const TEXT_VALUES = set(
-  'alias tag default listEntry helpText statusText tblCaption tblDescription attr filter customFilter',
+  'alias tag default listEntry helpText statusText tblCaption tblDescription attr filter customFilter lvlText',
 );
 
-const NAMED_BY_PEOPLE = set('cNvPr docPr section custShow cSld customWorkbookView scenario protectedRange');
+const NAMED_BY_PEOPLE = set('cNvPr docPr section custShow cSld theme customWorkbookView scenario protectedRange');
+
+const TWO_CAPITALS =
+  /\p{Lu}\p{Ll}+ (?!Slide|Content|Header|Only|Text|Title|Layout|Theme|Design|Placeholder|Number|Caption|Picture)\p{Lu}\p{Ll}/u;
+
+/** Among the stock names of themes, layouts and their shapes, one that may be a person's. */
+export const mayNamePerson = (name: string): boolean => TWO_CAPITALS.test(name);
 
 export function isGivenName({ local, parent }: XmlElement, attribute: string): boolean {
   return local === 'name'

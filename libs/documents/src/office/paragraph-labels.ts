@@ -1,6 +1,5 @@
 import { labelOfCell } from '@blotter/pii';
-import { fixed } from '../core/editable-text.js';
-import { Table } from '../core/table.js';
+import { TableInText } from '../core/table-in-text.js';
 import type { Rereading } from '../format.js';
 
 const MAX_LABEL_LENGTH = 40;
@@ -12,8 +11,7 @@ const WORD_OR_NAME = /^\S{1,40}(?: \p{Lu}\S{0,39}){0,2}$/u;
 /** The labels that paragraphs give to those that follow: from the line above, or in columns that are set with tabs. */
 export class ParagraphLabels {
   private label?: string;
-  private table?: Table;
-  private contexts: Array<readonly string[] | undefined> = [];
+  private table?: TableInText;
 
   /** For the paragraph that comes next. */
   contextsOf(text: string): string[] {
@@ -32,15 +30,6 @@ export class ParagraphLabels {
       this.table = undefined;
       return [];
     }
-    this.contexts = [];
-    this.table ??= new Table((_, { contexts }) => this.contexts.push(contexts));
-    this.table.addRow(cells.map(([cell], column) => ({ content: fixed(cell), column, place: {} })));
-    return cells
-      .map(({ 0: cell, index }, column) => ({
-        start: index,
-        end: index + cell.length,
-        contexts: this.contexts[column],
-      }))
-      .filter(({ contexts }) => contexts?.length);
+    return (this.table ??= new TableInText()).addRow(cells.map(({ 0: text, index: start }) => ({ text, start })));
   }
 }

@@ -131,12 +131,23 @@ export class PartReader implements XmlHandler, TextSink {
     } else if ((element.local === 'bookmarkStart' && local === 'name') || name === 'w:anchor') {
       this.names.use('bookmark', value);
     } else if (rules.isTextAttribute(element.local, local)) {
-      this.inspect(value, this.about);
+      // The label of a list's items is shown, though it is kept with the styles.
+      this.inspect(value, {
+        place: this.about.place,
+        searchOnly: this.about.searchOnly && element.local !== 'lvlText',
+      });
     } else if (rules.isGivenName(element, local) || (MAY_BE_TEXT.test(value.text) && !isMachinery(name, element))) {
-      const isStock =
-        local === 'name' && (DEFAULT_SHAPE_NAME.test(value.text) || /Layout|Master/.test(this.context.kind));
-      this.inspect(value, { ...this.about, searchOnly: isStock || this.about.searchOnly });
+      this.inspect(value, {
+        ...this.about,
+        searchOnly: local === 'name' ? this.isStockName(value.text, element) : this.about.searchOnly,
+      });
     }
+  }
+
+  private isStockName(name: string, element: XmlElement): boolean {
+    if (DEFAULT_SHAPE_NAME.test(name)) return true;
+    const isTemplate = element.local === 'theme' || /Layout|Master/.test(this.context.kind);
+    return isTemplate ? !rules.mayNamePerson(name) : !!this.about.searchOnly;
   }
 
   private blankAuthor(author: EditableText): void {

@@ -251,6 +251,13 @@ describe('Excel', () => {
     );
   });
 
+  it('sees through a format that masks a number', async () => {
+    const formats = '<numFmts><numFmt numFmtId="164" formatCode="&quot;XXX&quot;"/></numFmts>';
+    const styles = part('styles', 'styleSheet', `${formats}<cellXfs><xf/><xf numFmtId="164"/></cellXfs>`);
+    const file = makeXlsx({ A: sheetData(textCell('SSN'), '<c s="1"><v>287439420</v></c>') }, { links: { styles } });
+    expect((await redacted('a.xlsx', file))[SHEET]).toContain('<t>[US_SSN]</t>');
+  });
+
   it('leaves no formula or filter that would bring a value back', async () => {
     const rows = [
       textCell('SSN'),
@@ -346,6 +353,15 @@ describe('Excel', () => {
 });
 
 describe('PowerPoint', () => {
+  it.each([
+    ['theme', `<a:theme name="Made for ${NAME}"/>`],
+    ['slideLayout', `<p:cSld name="Made for ${NAME}"/>`],
+    ['numbering', `<w:lvlText w:val="Made for ${NAME}"/>`],
+  ])('finds a name that stands only in a %s', async (kind, content) => {
+    const parts = await redacted('a.pptx', makePptx([''], { only: { kind, target: `ppt/${kind}.xml`, content } }));
+    expect(Object.values(parts).join()).toContain('Made for [PERSON]');
+  });
+
   it('redacts shapes, notes, charts and authors, and removes an OLE object with its frame', async () => {
     const text = '<a:p><a:r><a:t>Victor</a:t></a:r><a:br/><a:r><a:t>Prescott</a:t></a:r></a:p>';
     const links: Links = {

@@ -39,7 +39,10 @@ export class Workbook {
     try {
       // Format 14 follows the reader's locale, and shows the year in full.
       const code = this.numberFormats.get(id) ?? (id === 14 ? 'm/d/yyyy' : id);
-      return format(code, Number(value), { date1904: this.date1904 }).trim() || value;
+      const shown = format(code, Number(value), { date1904: this.date1904 }).trim();
+      // A format may mask or round what the cell still holds.
+      const digits = shown.replace(/\D/g, '');
+      return !digits || (/^\d{7,}$/.test(value) && !digits.includes(value)) ? value : shown;
     } catch {
       return value;
     }

@@ -1,10 +1,21 @@
 import { PDFBool, type PDFContext, type PDFDict, PDFRawStream, PDFRef } from '@cantoo/pdf-lib';
-import { type Box, overlaps, scaled, UNIT_SQUARE } from '../core/geometry.js';
+import {
+  type Box,
+  IDENTITY,
+  type Matrix,
+  multiply,
+  overlaps,
+  scaled,
+  transformed,
+  UNIT_SQUARE,
+} from '../core/geometry.js';
+import type { Layout } from '../core/layout/pieces.js';
 import { PageFlow } from '../core/layout/page-flow.js';
 import { tooLarge } from '../document-error.js';
 import type { Job, Place } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
-import { fill, packBilevel, type Raster, toSharp } from '../image/raster.js';
+import { fill, packBilevel, type Raster, toRaster, toSharp } from '../image/raster.js';
+import { layOutWords } from '../image/word-layout.js';
 import { withoutJpegMetadata } from './jpeg-segments.js';
 import { flateStream, get, itemsOf, keepOnly, name, numberAt, textAt, textOf } from './objects.js';
 import type { PdfiumDocument } from './pdfium.js';
@@ -13,6 +24,11 @@ import type { ScratchPages } from './scratch-pages.js';
 const IMAGE_KEYS =
   'Type Subtype Width Height ColorSpace BitsPerComponent Filter DecodeParms Decode ImageMask Mask SMask SMaskInData Matte Interpolate Intent OC';
 const JPEG_QUALITY = 85;
+/** OCR copes with letters that are up to so many times too wide or too narrow. Past the second, it is a gradient or a rule. */
+const MAX_STRETCH = 1.4;
+const ABSURD_STRETCH = 16;
+/** Between the unit square with y upwards and that with y downwards. */
+const FLIP: Matrix = [1, 0, 0, -1, 0, 1];
 
 interface PdfImage {
   stream: PDFRawStream;
@@ -24,7 +40,8 @@ interface PdfImage {
   partners: PdfImage[];
   /** What to paint over, as fractions of its width and height from the top left. */
   areas: Box[];
-  picture?: InspectedPicture;
+  /** As it was read, with the way from those pixels to such fractions. */
+  picture?: InspectedPicture & { toFractions: Matrix };
   /** Its stream may hold more than its pixels, so it is written anew from those. */
   distrusted: boolean;
 }
@@ -78,18 +95,28 @@ export class PdfImages {
     return image?.partners.length === 0 && !isStencil(image.stream.dict);
   }
 
-  /** Reads a picture and its masks, unless an earlier page has. */
-  async inspect(ref: PDFRef, document: PdfiumDocument, place: Place): Promise<void> {
+  /** Reads a picture and its masks, unless an earlier page has. They may be stored mirrored or squeezed. */
+  async inspect(ref: PDFRef, placement: Matrix | undefined, document: PdfiumDocument, place: Place): Promise<void> {
     const first = this.images.get(ref);
     for (const image of first ? [first, ...first.partners] : []) {
+      if (image.picture) continue;
+      const view = viewOf(image, placement ?? [image.width, 0, 0, image.height, 0, 0]);
       const load = () => {
-        const raster = render(image, document, 1);
+        const raster = render({ ...image, ...view }, document, 1);
         // PDFium draws nothing for a stream that it cannot decode, though another reader might.
         image.distrusted ||= raster.data.every((shade) => shade === 255);
-        return raster;
+        return view.isMirrored ? toRaster(toSharp(raster).flip()) : raster;
       };
-      image.picture ??= await inspectPicture(this.job, keyOf(image.stream), place, load, this.flow);
+      const picture = await inspectPicture(this.job, keyOf(image.stream), place, load, this.flow);
+      const toFractions = multiply([1 / view.width, 0, 0, 1 / view.height, 0, 0], view.isMirrored ? FLIP : IDENTITY);
+      image.picture = { ...picture, toFractions };
     }
+  }
+
+  /** The text that was read in a picture, where a page shows it. */
+  layOut(ref: PDFRef, placement: Matrix): Layout {
+    const { words = [], toFractions = IDENTITY } = this.images.get(ref)?.picture ?? {};
+    return layOutWords(words, multiply(toFractions, multiply(FLIP, placement)));
   }
 
   /** `area` is in the picture's own space: the unit square, with y upwards. */
@@ -99,8 +126,8 @@ export class PdfImages {
   }
 
   async write(document: PdfiumDocument): Promise<void> {
-    const areasOf = ({ areas, picture, width, height }: PdfImage) =>
-      areas.concat(picture?.boxes.map((box) => scaled(box, 1 / width, 1 / height)) ?? []);
+    const areasOf = ({ areas, picture }: PdfImage) =>
+      areas.concat(picture?.boxes.map((box) => transformed(box, picture.toFractions)) ?? []);
     for (const [ref, image] of this.images) {
       const areas = [image, ...image.partners].flatMap(areasOf);
       if (areas.length === 0 && !image.distrusted) continue;
@@ -124,6 +151,17 @@ export class PdfImages {
     const Picture = isBare ? ref : this.context.register(PDFRawStream.of(bare, stream.contents));
     return this.scratch.add(UNIT_SQUARE, '/Picture Do', this.context.obj({ XObject: { Picture } }));
   }
+}
+
+/** The size at which a picture has the proportions that the page gives it, with as many pixels as before. */
+function viewOf(
+  { width, height }: PdfImage,
+  [a, b, c, d]: Matrix,
+): { width: number; height: number; isMirrored: boolean } {
+  const stretch = Math.hypot(a, b) / width / (Math.hypot(c, d) / height);
+  const degree = Math.max(stretch, 1 / stretch);
+  const scale = degree > MAX_STRETCH && degree < ABSURD_STRETCH ? Math.sqrt(stretch) : 1;
+  return { width: Math.ceil(width * scale), height: Math.ceil(height / scale), isMirrored: a * d < b * c };
 }
 
 function filtersOf(dict: PDFDict): string {

@@ -1,4 +1,4 @@
-import { type PDFDict, PDFRawStream } from '@cantoo/pdf-lib';
+import { type PDFDict, PDFRawStream, type PDFRef } from '@cantoo/pdf-lib';
 import { type Box, centreOf, contains, grown, invert, type Matrix, transformed } from '../core/geometry.js';
 import type { Edit } from '../core/editable-text.js';
 import type { PageFlow } from '../core/layout/page-flow.js';
@@ -44,6 +44,7 @@ export class PdfPage {
   private readonly marks: Box[];
   private readonly doubtful: Box[];
   private readonly opaque: boolean;
+  private readonly placements: ReadonlyMap<PDFRef, Matrix>;
   private readonly outlinesPage?: number;
   private readonly fields: FlatField[];
   private readonly covers: Blot[] = [];
@@ -70,9 +71,10 @@ export class PdfPage {
     dict.set(name('Contents'), this.canvas.ref);
     dict.set(name('Resources'), this.canvas.resources);
 
-    const { outlines, doubtful, opaque } = surveyPage(this.canvas, canvases);
+    const { outlines, doubtful, opaque, placements } = surveyPage(this.canvas, canvases);
     this.doubtful = doubtful;
     this.opaque = opaque;
+    this.placements = placements;
     if (outlines) this.outlinesPage = scratch.add(grown(outlines.area, 12), outlines.content);
     for (const canvas of this.canvas.family()) {
       for (const image of canvas.images) images.add(image);
@@ -82,10 +84,9 @@ export class PdfPage {
 
   async inspect(document: PdfiumDocument): Promise<void> {
     const { job, images } = this.context;
+    for (const ref of [...this.canvas.family()].flatMap(({ images }) => [...images]))
+      await images.inspect(ref, this.placements.get(ref), document, this.place);
     const garbled = document.page(this.index, (page) => this.inspectText(page));
-    const family = [...this.canvas.family()];
-
-    for (const image of family.flatMap(({ images }) => [...images])) await images.inspect(image, document, this.place);
     if (this.outlinesPage !== undefined) this.outlines = await this.look(document, this.outlinesPage);
     // Where a look found anything, the page is a picture by now, and is read back as one.
     const areas = job.readingBack ? [] : this.doubtful.concat(garbled.map((box) => grown(box, 3)));
@@ -117,7 +118,8 @@ export class PdfPage {
       const edit = (edits: readonly Edit[]) => void this.covers.push(coverFor(field, edits));
       context.job.inspect({ text: field.value, edit }, { place, contexts: field.contexts });
     }
-    context.flow.add({ ...layout, place, rereadings, edit: this.editAt(layout.indexes) });
+    const pictures = [...this.placements].map(([ref, matrix]) => context.images.layOut(ref, matrix));
+    context.flow.add({ ...layout, place, rereadings, pictures, edit: this.editAt(layout.indexes) });
     return garbled;
   }
 

@@ -236,6 +236,26 @@ describe('PDF', () => {
     expect(await visibleText(bytes)).toContain(KEPT);
   });
 
+  const inline = (pixels: Buffer, width: number, height: number) =>
+    `BI /W ${width} /H ${height} /BPC 8 /CS /G /F /AHx ID ${pixels.toString('hex')}> EI`;
+
+  it.each([
+    ['mirrored', '300 0 0 -100 0 100 cm', 900, 300],
+    ['squeezed', '300 0 0 100 0 0 cm', 2400, 150],
+  ])('reads a picture that is stored %s', async (how, placement, width, height) => {
+    const picture = (await pictureOf(`Ask ${NAME}`)).flip(how === 'mirrored').resize(width, height, { fit: 'fill' });
+    const pixels = await picture.greyscale().raw().toBuffer();
+    const { bytes, counts } = await redactPage(() => ({ content: `${placement} ${inline(pixels, width, height)}` }));
+    expect(counts).toEqual({ PERSON: 1 });
+    expect(await visibleText(bytes)).toMatch(new RegExp(`^(?!.*(?:Victor|Prescott)).*${KEPT}`));
+  });
+
+  it('knows a value that was typed onto a scan by the label in the scan', async () => {
+    const scan = inline(await (await pictureOf('Your SSN', 'Order')).greyscale().raw().toBuffer(), 900, 300);
+    const content = `q 300 0 0 100 0 0 cm ${scan} Q ${at(90, 70, '287439420') + at(90, 50, '123456780')}`;
+    expect(await selectableText((await redactPage(() => ({ content }))).bytes)).toMatch(/^123456780\D*\[US_SSN\]$/);
+  });
+
   it('takes out letters that are drawn as shapes, even under a box', async () => {
     const pixels = await (await pictureOf(`Ask ${NAME}`)).greyscale().raw().toBuffer();
     const dots = [...pixels].flatMap((shade, at) =>

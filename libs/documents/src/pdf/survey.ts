@@ -1,4 +1,5 @@
-import { boundsOf, type Box, grown, sizeOf, transformed, union, UNIT_SQUARE } from '../core/geometry.js';
+import type { PDFRef } from '@cantoo/pdf-lib';
+import { boundsOf, type Box, grown, type Matrix, sizeOf, transformed, union, UNIT_SQUARE } from '../core/geometry.js';
 import { operands } from './content-parser.js';
 import type { Canvas, Canvases } from './canvas.js';
 import { Erasures } from './erasures.js';
@@ -20,6 +21,8 @@ export interface Survey {
   doubtful: Box[];
   /** It has text that can be neither read nor edited, and so must become a picture. */
   opaque: boolean;
+  /** Where each picture is first drawn. */
+  placements: Map<PDFRef, Matrix>;
 }
 
 /** Looks a page over, and drops text that nothing can show or read. */
@@ -29,9 +32,13 @@ export function surveyPage(page: Canvas, canvases: Canvases): Survey {
   const shapes: Array<{ canvas: Canvas; subpath: Subpath; box: Box }> = [];
   const tiles: Box[] = [];
   const doubtful: Box[] = [];
+  const placements = new Map<PDFRef, Matrix>();
   const visitor: Visitor = {
     unreadable: (canvas, index) => erasures.text(canvas, index),
-    image: (_, matrix) => tiles.push(transformed(UNIT_SQUARE, matrix)),
+    image(ref, matrix) {
+      tiles.push(transformed(UNIT_SQUARE, matrix));
+      if (!placements.has(ref)) placements.set(ref, matrix);
+    },
     subpath(canvas, subpath) {
       const box = boundsOf(subpath.points);
       if (isLetterSized(box)) shapes.push({ canvas, subpath, box });
@@ -50,6 +57,7 @@ export function surveyPage(page: Canvas, canvases: Canvases): Survey {
   const survey = {
     outlines: outlinesOf(shapes),
     opaque,
+    placements,
     doubtful: doubtful.concat(formOnePicture(tiles) ? tiles : []),
   };
   erasures.applyAll();

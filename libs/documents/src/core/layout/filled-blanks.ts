@@ -16,8 +16,7 @@ export function filledBlanks(pieces: readonly Piece[]): Rereading[] {
   const blanks: Rereading[] = [];
   const offer = ({ text, start, end }: Piece, { text: label }: Piece) => {
     const isValue = text.length <= MAX_LENGTH && !text.endsWith(':');
-    const isLabel = label.length <= MAX_LENGTH && /\p{L}/u.test(label) && LABEL.test(label);
-    if (isValue && isLabel) blanks.push({ start, end, contexts: [label] });
+    if (isValue && isLabel(label)) blanks.push({ start, end, contexts: [label] });
   };
   for (const [piece, left] of neighbours(pieces, 'left', 'y', 1)) {
     if (left.order !== piece.order - 1) offer(piece, left);
@@ -28,6 +27,20 @@ export function filledBlanks(pieces: readonly Piece[]): Rereading[] {
     if (!isInOrder && drop > piece.height / 2 && drop < 2.5 * piece.height) offer(piece, above);
   }
   return blanks;
+}
+
+/** The same for text that was typed onto a scan, whose own pieces are the `printed` ones. */
+export function filledScan(typed: readonly Piece[], printed: readonly Piece[]): Rereading[] {
+  const isAt = (a: Piece, b: Piece) => Math.abs(a.y - b.y) < a.height / 2 && Math.abs(a.left - b.left) < a.height / 2;
+  // What the scan's text layer repeats has been read there. The rest is put far from the typed text in order.
+  const labels = printed
+    .filter((piece) => isLabel(piece.text) && !typed.some((other) => isAt(piece, other)))
+    .map((piece) => ({ ...piece, start: -1, line: -Infinity, order: -Infinity }));
+  return labels.length > 0 ? filledBlanks([...typed, ...labels]).filter(({ start }) => start >= 0) : [];
+}
+
+function isLabel(text: string): boolean {
+  return text.length <= MAX_LENGTH && /\p{L}/u.test(text) && LABEL.test(text);
 }
 
 /** Sweeps along one axis, and pairs each piece with the last one passed that is level with it on the other. */

@@ -1,7 +1,7 @@
 import type { Job, Place, Rereading } from '../../format.js';
 import type { EditableText, Range } from '../editable-text.js';
 import { Columns } from './columns.js';
-import { filledBlanks } from './filled-blanks.js';
+import { filledBlanks, filledScan } from './filled-blanks.js';
 import { type Layout, type Piece, piecesOf, rowsOf } from './pieces.js';
 
 /** A header or footer has no more rows than this, and is set off from the body by this many line heights. */
@@ -14,6 +14,8 @@ export interface Page extends Layout {
   edit: EditableText['edit'];
   place: Place;
   rereadings?: readonly Rereading[];
+  /** The text of the pictures on the page. */
+  pictures?: readonly Layout[];
 }
 
 interface Waiting {
@@ -34,7 +36,8 @@ export class PageFlow {
     const pieces = this.job.readingBack ? [] : piecesOf(page);
     const rows = rowsOf(pieces);
     const cells = this.columns.read(page, rows);
-    const rereadings = [...(page.rereadings ?? []), ...cells, ...filledBlanks(pieces)];
+    const printed = pieces.length > 0 ? (page.pictures?.flatMap(piecesOf) ?? []) : [];
+    const rereadings = [...(page.rereadings ?? []), ...cells, ...filledBlanks(pieces), ...filledScan(pieces, printed)];
     const current = {
       page: { ...page, text: setApart(page.text, cells) },
       rereadings,

@@ -21,8 +21,8 @@ export interface Piece extends Range, Spot {
   order: number;
 }
 
-/** Line ends, gaps between columns, blanks to write on, the space after a label, and spaces that may be wide. */
-const BREAK = /[\r\n\t]+|[_…]{2,}|\.{4,}| {3,}|(?<=:) | |$/g;
+/** Line ends, gaps and rules between columns, blanks to write on, the space after a label, and spaces that may be wide. */
+const BREAK = /[\r\n\t|]+|[_…]{2,}|\.{4,}| {3,}|(?<=:) | |$/g;
 /** In line heights. The space of a typewriter is just below it. */
 const MAX_SPACE = 0.55;
 
