@@ -48,6 +48,10 @@ const PHRASES = [
   'a dot ',
   'DE89 ',
   '"a",',
+  'a-',
+  'PID|^',
+  'P<<',
+  'one ',
 ];
 const INPUTS = {
   prose: repeated(

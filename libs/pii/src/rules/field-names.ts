@@ -38,17 +38,18 @@ export function nameIn(value: string, offset: number, label: Label): Finding | u
   const skipped = label.type === 'PERSON' ? (TITLE.exec(value)?.[0].length ?? 0) : 0;
   const name = value.slice(skipped);
   if (!hasLetterOrDigit(name) || isFiller(name)) return undefined;
-  const place = { start: offset + skipped, end: offset + value.length };
-  if (!label.isWeak) return { type: label.type, ...place, score: scoreAfter(label) };
-  if (LABEL_INDEX.find(name).some(({ start, end, value }) => !value.isWeak && end - start === name.length))
+  const [start, end] = [offset + skipped, offset + value.length];
+  if (!label.isWeak) return { type: label.type, start, end, score: scoreAfter(label) };
+  if (LABEL_INDEX.find(name).some((match) => !match.value.isWeak && match.end - match.start === name.length))
     return undefined;
   const hint = { PERSON: 'Name: ', ORGANIZATION: 'Company: ' }[label.type as string] ?? 'Location: ';
-  const [tagged] = tagNames(hint + name, CONFIRMED).filter(({ start }) => start >= hint.length);
+  const [tagged] = tagNames(hint + name, CONFIRMED).filter((found) => found.start >= hint.length);
   const isUnusual = /^\p{Lu}\p{Ll}|^\p{Lo}/u.test(name) && !wordsOf(name).some(isOrdinaryWord);
   if (!tagged && !isUnusual) return undefined;
   return {
     type: tagged && tagged.score > 0.9 && tagged.type === 'ORGANIZATION' ? tagged.type : label.type,
-    ...place,
+    start,
+    end,
     score: scoreAfter(label),
   };
 }

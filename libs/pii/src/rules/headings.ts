@@ -80,7 +80,12 @@ export function findInCell(text: string, start: number, end: number, label: Labe
   const cell = text.slice(start, end);
   const first = firstInCell(cell, label.unless?.test(cell.trim()) ? { ...label, isWeak: true } : label);
   if (!first) return [];
-  return listFrom(cell, first, label).map((each) => ({ ...each, start: start + each.start, end: start + each.end }));
+  return listFrom(cell, first, label).map((each) => ({
+    type: each.type,
+    start: start + each.start,
+    end: start + each.end,
+    score: each.score,
+  }));
 }
 
 function firstInCell(cell: string, label: Label): Finding | undefined {
@@ -99,9 +104,10 @@ function firstInCell(cell: string, label: Label): Finding | undefined {
   const found = valueAt(value, 0, label, { isWeak: label.isWeak, isField: true, isMarked: true });
   if (found)
     return {
-      ...found,
+      type: found.type,
       start: offset,
       end: label.kind === 'address' && value.length < 200 ? whole.end : offset + found.end,
+      score: found.score,
     };
   // Whatever its format, a short value with digits under a sure heading is what the heading says.
   return !label.isWeak && value.length <= 40 && countDigits(value) >= 3 ? whole : undefined;

@@ -110,7 +110,12 @@ export function completeAddresses(text: string, findings: readonly Finding[]): F
       const before = UNIT_BEFORE.exec(text.slice(Math.max(reached, place.start - 32), place.start))?.[0] ?? '';
       const isNumbered = /^\d/.test(text.charAt(place.start)) && /\d,? $/.test(before) && !/^\D/.test(before);
       reached = addressEnd(text, place.end, placeAt, takenAt);
-      completed.push({ ...place, start: place.start - (isNumbered ? 0 : before.length), end: reached });
+      completed.push({
+        type: place.type,
+        start: place.start - (isNumbered ? 0 : before.length),
+        end: reached,
+        score: place.score,
+      });
       continue;
     }
     POSTCODE_AFTER.lastIndex = place.end;
