@@ -1,7 +1,7 @@
 // Redacts files with the built libraries and prints what that took. The first file only warms the process up.
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { closeDocuments, redactDocument } from '../../dist/libs/documents/src/index.js';
+import { closeDocuments, collectGarbageEarly, redactDocument } from '../../dist/libs/documents/src/index.js';
 import { createReplacer, createScanner } from '../../dist/libs/pii/src/index.js';
 import { TokenCollector } from '../../dist/libs/redaction/src/token-file.js';
 
@@ -16,6 +16,7 @@ async function redact(path) {
 }
 
 const [warmUp, ...paths] = process.argv.slice(2);
+collectGarbageEarly();
 await redact(warmUp);
 const [cpu, started] = [process.cpuUsage(), performance.now()];
 let found = 0;

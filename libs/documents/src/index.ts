@@ -4,6 +4,7 @@ import { identify } from './identify/identify.js';
 export { detectDocument, type DocumentEntity } from './detect-document.js';
 export { DocumentError, type DocumentErrorCode } from './document-error.js';
 export type { DocumentInput, Place } from './format.js';
+export { collectGarbageEarly } from './heap.js';
 export { SUPPORTED_MEDIA_TYPES } from './identify/file-types.js';
 export { checkLabels } from './identify/identify.js';
 export { closeOcrEngine as closeDocuments } from './image/ocr-engine.js';

@@ -34,16 +34,23 @@ export class LocalRedactor implements Redactor {
   }
 
   async detectFile({ password, ...file }: FileInput, onProgress?: OnProgress) {
-    const { detectDocument } = await import('@blotter/documents');
+    const { detectDocument } = await loadDocuments();
     return detectDocument(file, { scanner: this.scanner, password, onProgress, maxFindings: MAX_FINDINGS });
   }
 
   async redactFile({ password, ...file }: FileInput, onProgress?: OnProgress) {
-    const { redactDocument } = await import('@blotter/documents');
+    const { redactDocument } = await loadDocuments();
     return redactDocument(file, { scanner: this.scanner, replacer: this.replacer, password, onProgress });
   }
 
   takeTokens() {
     return Promise.resolve(this.tokens.take());
   }
+}
+
+/** Only a sandbox is given files, so only it loads the formats. */
+async function loadDocuments() {
+  const documents = await import('@blotter/documents');
+  documents.collectGarbageEarly();
+  return documents;
 }

@@ -23,7 +23,7 @@ export interface Redactor {
   redact(contents: Content[]): Promise<{ content: Content; entities: RedactedEntity[] }[]>;
   detectFile(file: FileInput, onProgress?: OnProgress): Promise<DocumentEntity[]>;
   redactFile(file: FileInput, onProgress?: OnProgress): Promise<RedactedDocument>;
-  /** The tokens given out since the last call, with their values. Many come as a token file. */
+  /** The tokens given out since the last call, with their values. Many come as a token file, a piece at each call. */
   takeTokens(): Promise<Tokens | Buffer>;
 }
 

@@ -4,7 +4,7 @@ import type { Outcome, SkillContext } from '@blotter/skills';
 import type { FilePart, Part } from '@blotter/tasks';
 import { contentOf, countByType, inputOf, partOf } from './parts';
 import { FileFault, type FileInput, type OnProgress, type Redactor } from './redactor';
-import type { Tokens } from './token-file';
+import { takeAll, type Tokens } from './token-file';
 
 const PROGRESS_EVERY_MS = 500;
 
@@ -43,10 +43,11 @@ export function detectParts(task: SkillContext, redactor: Redactor, parts = inpu
 }
 
 export function redactParts(task: SkillContext, redactor: Redactor, parts = inputOf(task)): Promise<Redacted[]> {
+  const takeTokens = () => takeAll(() => redactor.takeTokens());
   return scanParts<Redacted>(task, parts, {
     async contents(contents) {
       const results = await redactor.redact(contents);
-      const tokens = await redactor.takeTokens();
+      const tokens = await takeTokens();
       return results.map(({ content, entities }, index) => ({
         part: partOf(content),
         tokens: index === 0 ? tokens : undefined,
@@ -55,7 +56,7 @@ export function redactParts(task: SkillContext, redactor: Redactor, parts = inpu
     },
     async file(file, onProgress) {
       const { counts, removed, ...result } = await redactor.redactFile(file, onProgress);
-      return { part: await task.saveFile(result), tokens: await redactor.takeTokens(), report: { counts, removed } };
+      return { part: await task.saveFile(result), tokens: await takeTokens(), report: { counts, removed } };
     },
   });
 }

@@ -5,6 +5,8 @@ import { constants, createGunzip, gzipSync } from 'node:zlib';
 // A large file can give millions of tokens, and whatever is in a task is loaded at each read of it. So past this many,
 // tokens are kept in a file of the task: a line for each, with the token, a tab and the value as JSON, in gzip members.
 const MAX_INLINE_TOKENS = 2000;
+/** About a megabyte. A whole file would be copied twice on its way out of the sandbox. */
+const MEMBERS_PER_PIECE = 25;
 const GZIP_START = 0x1f;
 
 export type Tokens = Record<string, string>;
@@ -18,12 +20,11 @@ export class TokenCollector {
     if (this.recent.set(token, value).size > MAX_INLINE_TOKENS) this.packed.push(pack(this.takeRecent()));
   }
 
-  /** The tokens since the last call: as they are if they are few, and otherwise as a token file. */
+  /** The tokens not yet taken: as they are if they are few, and otherwise as the next piece of a token file. */
   take(): Tokens | Buffer {
-    const recent = this.takeRecent();
-    return this.packed.length > 0
-      ? Buffer.concat([...this.packed.splice(0), pack(recent)])
-      : Object.fromEntries(recent);
+    if (this.packed.length === 0) return Object.fromEntries(this.takeRecent());
+    if (this.recent.size > 0) this.packed.push(pack(this.takeRecent()));
+    return Buffer.concat(this.packed.splice(0, MEMBERS_PER_PIECE));
   }
 
   private takeRecent(): [string, string][] {
@@ -31,6 +32,14 @@ export class TokenCollector {
     this.recent.clear();
     return entries;
   }
+}
+
+/** All that `take` has to give: the tokens, or their whole file. */
+export async function takeAll(take: () => Promise<Tokens | Buffer>): Promise<Tokens | Buffer> {
+  const pieces: Buffer[] = [];
+  let next;
+  while (Buffer.isBuffer((next = await take()))) pieces.push(next);
+  return pieces.length > 0 ? Buffer.concat(pieces) : next;
 }
 
 function pack(entries: [string, string][]): Buffer {

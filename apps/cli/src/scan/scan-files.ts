@@ -1,4 +1,4 @@
-import { closeDocuments, detectDocument, DocumentError, redactDocument } from '@blotter/documents';
+import { closeDocuments, collectGarbageEarly, detectDocument, DocumentError, redactDocument } from '@blotter/documents';
 import { invalid, messageOf } from '@blotter/errors';
 import { statSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
@@ -16,6 +16,7 @@ export async function scanFiles(
   if (mode === 'redact' && out === undefined && paths.length > 1)
     throw invalid('Several files need --out DIR for their results.');
   const destination = out === undefined ? standardOutput : await outputFolder(out, paths);
+  collectGarbageEarly();
   for (const path of paths) {
     const name = basename(path);
     const bar = progressBar(name);
