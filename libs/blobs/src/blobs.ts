@@ -47,8 +47,8 @@ export class Blobs {
   /** Removes the files of purged tasks and of attempts that came to nothing. Tells whether more tasks are due. */
   async collect(limit: number, load: (taskId: string) => Promise<Task | undefined>): Promise<boolean> {
     const due = await this.db.query<{ taskId: string; checkAt: Date }>(
-      `UPDATE blob_owners SET check_at = ${RECHECK} WHERE task_id IN (
-         SELECT task_id FROM blob_owners WHERE check_at <= now() ORDER BY check_at LIMIT $1 FOR UPDATE SKIP LOCKED)
+      `UPDATE blob_owners SET check_at = ${RECHECK} WHERE task_id = ANY (ARRAY(
+         SELECT task_id FROM blob_owners WHERE check_at <= now() ORDER BY check_at LIMIT $1 FOR UPDATE SKIP LOCKED))
        RETURNING task_id AS "taskId", check_at AS "checkAt"`,
       [limit],
     );

@@ -25,6 +25,7 @@ export interface OwedStep extends Step {
   organizationId: string;
 }
 
+const COMPACTION_LOCK = 0x73756d73;
 const MATCHES_FILTER = `organization_id = $1 AND context_key IS NOT NULL
   AND ($2::uuid IS NULL OR workspace_id = $2) AND ($3::bytea IS NULL OR context_key = $3)
   AND ($4::text IS NULL OR state = $4) AND ($5::timestamptz IS NULL OR state_at >= $5)
@@ -67,16 +68,17 @@ export class Heads {
     return Object.fromEntries(rows.map(({ state, count }) => [state, count]));
   }
 
+  /** Sums up the rows of each organization that has new ones. One process does so at a time. */
   async compactCounts(): Promise<void> {
+    // An array is computed once, where a join may be repeated for each row of a table that the planner thinks empty.
     await this.db.query(
       `WITH taken AS (
-         DELETE FROM task_counts WHERE id IN (
-           SELECT id FROM task_counts WHERE (organization_id, state) IN (
-             SELECT organization_id, state FROM task_counts GROUP BY 1, 2 HAVING count(*) > 1)
-           FOR UPDATE SKIP LOCKED)
+         DELETE FROM task_counts WHERE (SELECT pg_try_advisory_xact_lock($1)) AND organization_id = ANY (ARRAY(
+           SELECT organization_id FROM task_counts GROUP BY organization_id, state HAVING count(*) > 1))
          RETURNING *)
        INSERT INTO task_counts (organization_id, state, change)
        SELECT organization_id, state, sum(change) FROM taken GROUP BY 1, 2 HAVING sum(change) <> 0`,
+      [COMPACTION_LOCK],
     );
   }
 

@@ -66,11 +66,12 @@ export class WebhookCursors {
   /** Takes each organization's most overdue webhooks, and gives them a new deadline. */
   takeOverdue(limitEach: number): Promise<{ taskId: string; organizationId: string; ticket: number }[]> {
     return this.db.query(
-      `UPDATE webhook_cursors SET due_at = now() + make_interval(secs => $2)
-       WHERE (task_id, number) IN (
+      `WITH overdue AS (
          SELECT w.* FROM organizations o, LATERAL (
            SELECT task_id, number FROM webhook_cursors WHERE organization_id = o.id AND due_at <= now()
            ORDER BY due_at LIMIT $1 FOR UPDATE SKIP LOCKED) w)
+       UPDATE webhook_cursors SET due_at = now() + make_interval(secs => $2)
+       WHERE task_id = ANY (ARRAY(SELECT task_id FROM overdue)) AND (task_id, number) IN (TABLE overdue)
        RETURNING task_id AS "taskId", organization_id AS "organizationId", target AS ticket`,
       [limitEach, this.settings.leaseSeconds],
     );
