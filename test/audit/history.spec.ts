@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { api, newKey } from '../access/support';
 import { firstText } from '../support/client';
-import { Installation } from '../support/installation';
+import { freePort, Installation } from '../support/installation';
 import { until } from '../support/until';
 
 let installation, blotter, admin, auditor, sender, task, other;
@@ -25,6 +25,17 @@ beforeAll(async () => {
   other = await sender.send('/redact b');
 });
 afterAll(() => installation.remove());
+
+it('replays, exports and verifies with a role that may only read', async () => {
+  await installation.sql('CREATE ROLE reader LOGIN; GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader');
+  const settings = {
+    DATABASE_URL: installation.databaseUrl.replace('blotter@', 'reader@'),
+    REDIS_URL: `redis://127.0.0.1:${await freePort()}`,
+    MASTER_KEY: readFileSync(join(installation.dataDir, 'master.key'), 'utf8').trim(),
+  };
+  for (const args of [['replay', task.id], ['export'], ['verify']])
+    expect(await installation.cli(['audit', ...args], { settings })).toMatchObject({ code: 0 });
+});
 
 describe('the audit API', () => {
   it('says who did what, with no content', async () => {

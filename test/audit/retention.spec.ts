@@ -66,6 +66,25 @@ it('purges a finished task at its TTL and never an active one, and a late retry 
   expect((await until(async () => (await client.rpc('message/send', params)).result)).id).not.toBe(task.id);
 });
 
+it('purges a task whose content is damaged, and a rebuild names one and goes on', async () => {
+  const [expiring, kept] = [await client.send('/redact a', briefly), await client.send('/redact b')];
+  const flipFirstByte = (table, { id }) =>
+    installation.sql(`UPDATE ${table} SET sealed = set_byte(sealed, 0, get_byte(sealed, 0) # 1) WHERE task_id = $1`, [
+      id,
+    ]);
+  await flipFirstByte('task_views', expiring);
+  await until(() => isGone(expiring.id));
+  await expectErased(expiring.id);
+
+  await flipFirstByte('task_payloads', kept);
+  const later = await client.send('/redact c');
+  await flipFirstByte('task_views', later);
+  const { code, stderr } = await installation.cli(['projections', 'rebuild']);
+  await flipFirstByte('task_payloads', kept);
+  expect([code, stderr]).toEqual([1, expect.stringContaining(`left as they were: ${kept.id}.`)]);
+  expect(firstText(await client.get(later.id))).toBe('c');
+});
+
 it('erases a running task now, for its sender or an admin only', async () => {
   const [sender, colleague] = await Promise.all([newKey(client), newKey(client)]);
   const { id } = await sender.send(['/hang', inlineFile('a.txt', 'a')], NO_WAIT);

@@ -115,6 +115,14 @@ test('a policy is saved, and the token of the downstream agent outlives that', a
   });
   await page.reload();
   expect(await page.getByLabel('Default skill').inputValue()).toBe('pii-redact');
+
+  await page.getByLabel('Its bearer token').fill('for-the-first-agent');
+  await button(page, 'Save').click();
+  await sees(page, 'Saved.');
+  await page.getByLabel('Downstream agent').fill('https://other.example.com/');
+  await button(page, 'Save').click();
+  await sees(page, 'Saved.');
+  expect((await api(admin, 'GET', path)).delegate).toEqual({ url: 'https://other.example.com/', hasToken: false });
 });
 
 test('the theme follows the system until one is chosen', async () => {

@@ -1,5 +1,6 @@
 import { api, newOrganization } from '../access/support';
 import { data, firstText, inlineFile, NO_WAIT, WAIT } from '../support/client';
+import { inParallel, until } from '../support/until';
 import { button, card, eventsOf, goTo, MARKUP, sees, useConsole } from './support';
 
 const [EMAIL, OTHER] = ['zelda.fitzgerald@example.com', 'help@example.org'];
@@ -113,12 +114,26 @@ test('the slider replays a task event by event, with content only on request, an
   expect(await page.content()).not.toContain(EMAIL);
 });
 
-test('a changed event shows as a broken chain', async () => {
+test.each([
+  ['a changed event', `UPDATE task_events SET body = replace(body, '"at":"20', '"at":"19') WHERE version = 2`],
+  ['an event that is no longer JSON', `UPDATE task_events SET body = 'x' WHERE version = 2`],
+  ['a deleted stream', 'DELETE FROM task_events WHERE true'],
+])('%s shows as a broken chain', async (_, tampering) => {
   const { id } = await site.admin.send('/echo a');
-  await site.installation.sql(`SET session_replication_role = replica;
-    UPDATE task_events SET body = replace(body, '"at":"20', '"at":"19') WHERE stream_id = '${id}' AND version = 2`);
+  await site.installation.sql(`SET session_replication_role = replica; ${tampering} AND stream_id = '${id}'`);
   const page = await site.signedIn(`/tasks/${id}`, { scopes: ['audit'] });
   expect(await card(page, 'Timeline').textContent()).toContain('Chain broken');
+});
+
+test('a dialog outlasts the row that it was opened from', async () => {
+  const { client: admin } = await newOrganization(site.admin);
+  const { id } = await admin.send('/redact a');
+  const page = await site.signedIn('/tasks', { admin });
+  await button(page, 'Erase').click();
+  await inParallel(60, 20, () => admin.send('/redact b'));
+  for (let refresh = 0; refresh < 2; refresh++) await page.waitForResponse(/search|api\/tasks/);
+  await button(page, 'Erase for good').click();
+  await until(async () => (await admin.rpc('tasks/get', { id })).error?.code === -32001);
 });
 
 test('markup in a title, a file name, a message and data shows as text', async () => {

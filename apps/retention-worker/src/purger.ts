@@ -1,14 +1,16 @@
 import { Blobs } from '@blotter/blobs';
-import { Settings } from '@blotter/config';
+import { logError, Settings } from '@blotter/config';
 import { Database } from '@blotter/db';
 import { Engine } from '@blotter/engine';
 import { hasCode } from '@blotter/errors';
 import { EventStore, Heads } from '@blotter/event-store';
-import { hoursAfter, type Command } from '@blotter/tasks';
+import { hoursAfter } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
 
 export const ACTOR = 'retention-worker';
 const BATCH = 200;
+// These are loaded with their content, which may be large.
+const PAUSED_BATCH = 10;
 
 /** Removes what has outlived its time. Each method does one batch, and tells whether more is due. */
 @Injectable()
@@ -24,16 +26,18 @@ export class Purger {
 
   async purgeExpired(): Promise<boolean> {
     const now = new Date();
-    return this.executeAll(await this.heads.expired(now, BATCH), { type: 'purge-expired', now: now.toISOString() });
+    const command = { type: 'purge-expired', now: now.toISOString() } as const;
+    return forEachTask(await this.heads.expired(now, BATCH), BATCH, async (id) =>
+      this.engine.execute((await this.store.loadBare(id)) ?? id, ACTOR, command),
+    );
   }
 
   async cancelAbandoned(): Promise<boolean> {
     if (this.settings.pauseTimeoutHours === 0) return false;
     const pausedBefore = hoursAfter(new Date().toISOString(), -this.settings.pauseTimeoutHours);
-    return this.executeAll(await this.heads.pausedBefore(new Date(pausedBefore), BATCH), {
-      type: 'time-out',
-      pausedBefore,
-    });
+    return forEachTask(await this.heads.pausedBefore(new Date(pausedBefore), PAUSED_BATCH), PAUSED_BATCH, (id) =>
+      this.engine.execute(id, ACTOR, { type: 'time-out', pausedBefore }),
+    );
   }
 
   collectFiles(): Promise<boolean> {
@@ -47,14 +51,19 @@ export class Purger {
     );
     return rows.length === BATCH;
   }
+}
 
-  private async executeAll(ids: string[], command: Command): Promise<boolean> {
-    const execute = (id: string) =>
-      this.engine.execute(id, ACTOR, command).catch((error: unknown) => {
-        // Another worker got there first.
-        if (!hasCode(error, 'task-not-found')) throw error;
-      });
-    await Promise.all(ids.map(execute));
-    return ids.length === BATCH;
-  }
+/** A damaged task is named, and holds up no other. Tells whether the batch was full and got somewhere. */
+async function forEachTask(ids: string[], batch: number, act: (id: string) => Promise<unknown>): Promise<boolean> {
+  let failures = 0;
+  const attempt = (taskId: string) =>
+    act(taskId).catch((error: unknown) => {
+      // Another worker got there first.
+      if (hasCode(error, 'task-not-found')) return;
+      if (hasCode(error, 'unavailable')) throw error;
+      failures++;
+      logError('An overdue task could not be ended', error, { taskId });
+    });
+  await Promise.all(ids.map(attempt));
+  return ids.length === batch && failures < batch;
 }

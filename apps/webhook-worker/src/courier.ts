@@ -69,7 +69,7 @@ export class Courier {
         showTask(past as LiveTask, audience, { historyLength: 0, artifacts: true }),
       );
       const delivered = await this.receivers.inTurn(hook.url, () => this.post(task.id, hook, headers, body));
-      if (delivered === 'crowded') return this.cursors.postpone(lease, 0, false);
+      if (typeof delivered === 'object') return this.cursors.postpone(lease, delivered.stillSeconds, false);
       if (!delivered) return this.backOff(lease, task.version);
       if (!(lease = await this.cursors.advance(lease, version))) return;
     }

@@ -4,27 +4,31 @@ const POSTS_PER_ORIGIN = 50;
 const PATIENCE_MS = 200;
 const RETRY_MS = 10;
 
+/** A receiver with no room. One that hangs has been still for long, and is not worth another look soon. */
+interface Crowded {
+  stillSeconds: number;
+}
+
 /** Bounds the posts that are under way to each receiver, so that one that hangs cannot hold all of a worker's slots. */
 export class Receivers {
-  private readonly posting = new Map<string, number>();
+  private readonly posting = new Map<string, { count: number; changedAt: number }>();
 
   /** Waits a moment for a turn, which a receiver that answers soon gives. */
-  async inTurn<T>(url: string, post: () => Promise<T>): Promise<T | 'crowded'> {
+  async inTurn(url: string, post: () => Promise<boolean>): Promise<boolean | Crowded> {
     const { origin } = new URL(url);
-    for (let waited = 0; this.countAt(origin) >= POSTS_PER_ORIGIN; waited += RETRY_MS) {
-      if (waited >= PATIENCE_MS) return 'crowded';
+    for (let waited = 0; ; waited += RETRY_MS) {
+      const posts = this.posting.get(origin);
+      if (!posts || posts.count < POSTS_PER_ORIGIN) break;
+      if (waited >= PATIENCE_MS) return { stillSeconds: (Date.now() - posts.changedAt) / 1000 };
       await sleep(RETRY_MS);
     }
-    this.posting.set(origin, this.countAt(origin) + 1);
-    try {
-      return await post();
-    } finally {
-      if (this.countAt(origin) === 1) this.posting.delete(origin);
-      else this.posting.set(origin, this.countAt(origin) - 1);
-    }
+    this.count(origin, 1);
+    return post().finally(() => this.count(origin, -1));
   }
 
-  private countAt(origin: string): number {
-    return this.posting.get(origin) ?? 0;
+  private count(origin: string, change: number): void {
+    const count = (this.posting.get(origin)?.count ?? 0) + change;
+    if (count === 0) this.posting.delete(origin);
+    else this.posting.set(origin, { count, changedAt: Date.now() });
   }
 }

@@ -4,7 +4,7 @@ import { invalid } from '@blotter/errors';
 import { decodeEvent, readLog, type EventBody } from '@blotter/event-store';
 import { evolve, taskNotFound, type Receipt, type Task } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
-import { ChainCheck, Tampering, type Head } from './chain-check';
+import { ChainCheck, parseOrNothing, Tampering, type Head } from './chain-check';
 
 /** With neither, now. */
 export interface Moment {
@@ -49,7 +49,10 @@ export class AuditTrail {
       if (!(error instanceof Tampering)) throw error;
       fault = error.message;
     }
-    const events = rows.map(({ body, hash }) => ({ ...(JSON.parse(body) as EventBody), hash }));
+    const events = rows.flatMap(({ body, hash }) => {
+      const event = parseOrNothing(body);
+      return event ? { ...event, hash } : [];
+    });
     return { events, chain: { valid: !fault, fault, checkpointed: waiting.length === 0 } };
   }
 

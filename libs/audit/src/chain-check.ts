@@ -44,7 +44,7 @@ export class ChainCheck {
   }
 }
 
-function parseOrNothing(body: string): EventBody | undefined {
+export function parseOrNothing(body: string): EventBody | undefined {
   try {
     return JSON.parse(body) as EventBody;
   } catch {

@@ -1,7 +1,7 @@
 import type { Settings } from '@blotter/config';
 import { invalid } from '@blotter/errors';
 import { createSecretKey, hkdfSync, type KeyObject } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { open, seal } from './primitives';
 
@@ -46,4 +46,8 @@ export function writeMasterKeyFile(settings: Settings, secrets: readonly string[
   const file = masterKeyFile(settings);
   writeFileSync(`${file}.new`, `${secrets.join(',')}\n`, { mode: 0o600, flush: true });
   renameSync(`${file}.new`, file);
+  // Keys are about to be wrapped under it, so the new name must outlast a power cut.
+  const folder = openSync(settings.dataDir, 'r');
+  fsyncSync(folder);
+  closeSync(folder);
 }

@@ -30,10 +30,12 @@ export async function reach(pool: Pool): Promise<void> {
 
 export function openKeyring(pool: Pool, settings: Settings): Promise<Keyring> {
   return Keyring.open(loadMasterKey(settings), async (proposed) => {
-    await pool.query(
-      'INSERT INTO installation_keys SELECT * FROM unnest($1::text[], $2::bytea[]) ON CONFLICT DO NOTHING',
-      [proposed.map(({ name }) => name), proposed.map(({ wrapped }) => wrapped)],
-    );
+    // Otherwise a role that may only read could not audit.
+    if (proposed.length > 0)
+      await pool.query(
+        'INSERT INTO installation_keys SELECT * FROM unnest($1::text[], $2::bytea[]) ON CONFLICT DO NOTHING',
+        [proposed.map(({ name }) => name), proposed.map(({ wrapped }) => wrapped)],
+      );
     return (await pool.query<{ name: string; wrapped: Buffer }>('SELECT name, wrapped FROM installation_keys')).rows;
   });
 }

@@ -32,6 +32,11 @@ const MAX_BATCH_BYTES = 4_000_000;
 const LAST_WORDS_BYTES = 10_000;
 const EVENTS_PER_READ = 32;
 
+const WHOLE = 'SELECT * FROM load_tasks($1::text[]::uuid[])';
+const BARE = `SELECT id, encode(hash, 'hex') AS hash,
+    (SELECT json_agg(json_build_array(body, NULL) ORDER BY version) FROM task_events WHERE stream_id = id) AS tail
+  FROM stream_heads WHERE id = ANY ($1::text[]::uuid[])`;
+
 /** Identifies a message across retries. Both are keyed digests. */
 export interface MessageKey {
   key: Buffer;
@@ -45,8 +50,8 @@ export interface Appended extends StoredTask {
 interface LoadedRow {
   id: string;
   hash: string;
-  wrapped_key: Buffer | null;
-  view: Buffer | null;
+  wrapped_key?: Buffer | null;
+  view?: Buffer | null;
   tail: EventRow[] | null;
 }
 
@@ -66,7 +71,8 @@ export class EventStore {
     isItemFault: (error) => !isOutage(error),
     trickles: ({ expected }) => expected === 0,
   });
-  private readonly loads = new Batcher<string, LoadedRow | undefined>({ flush: (ids) => this.loadRows(ids) });
+  private readonly loads = new Batcher<string, LoadedRow | undefined>({ flush: (ids) => this.loadRows(WHOLE, ids) });
+  private readonly bareLoads = new Batcher<string, LoadedRow | undefined>({ flush: (ids) => this.loadRows(BARE, ids) });
   private readonly reads = new Batcher<[string, number], ReadRow>({ flush: (places) => this.readRows(places) });
 
   constructor(
@@ -78,11 +84,13 @@ export class EventStore {
   /** The task as it stands: its read model, with any newer events folded over it. Its key saves unwrapping it again. */
   async load(id: string, knownKey?: Buffer): Promise<StoredTask | undefined> {
     const row = isId(id) ? await this.loads.add(id) : undefined;
-    if (!row) return undefined;
-    const key = (row.wrapped_key && knownKey) ?? this.unwrap(id, row.wrapped_key);
-    let task = key && row.view ? openView(id, key, row.view) : undefined;
-    for (const event of row.tail ?? []) task = evolve(task, decodeEvent(event, key));
-    return task && { task, hash: row.hash, key };
+    return row && fold(row, (row.wrapped_key && knownKey) ?? this.unwrap(id, row.wrapped_key));
+  }
+
+  /** The task without its content and key, which is cheap however large or damaged those are. It can only be purged. */
+  async loadBare(id: string): Promise<StoredTask | undefined> {
+    const row = await this.bareLoads.add(id);
+    return row && fold(row);
   }
 
   /** The events after a version, with their content, read a few at a time. Throws if the task is purged. */
@@ -164,14 +172,12 @@ export class EventStore {
     );
   }
 
-  private unwrap(id: string, wrapped: Buffer | null): Buffer | undefined {
+  private unwrap(id: string, wrapped?: Buffer | null): Buffer | undefined {
     return wrapped ? this.keyring.master.unwrap(id, wrapped) : undefined;
   }
 
-  private async loadRows(ids: string[]): Promise<(LoadedRow | undefined)[]> {
-    const rows = await this.db.query<LoadedRow>('SELECT * FROM load_tasks($1::text[]::uuid[])', [
-      binaryArray('text', ids, (id) => id),
-    ]);
+  private async loadRows(sql: string, ids: string[]): Promise<(LoadedRow | undefined)[]> {
+    const rows = await this.db.query<LoadedRow>(sql, [binaryArray('text', ids, (id) => id)]);
     const byId = new Map(rows.map((row) => [row.id, row]));
     return ids.map((id) => byId.get(id));
   }
@@ -186,4 +192,10 @@ export class EventStore {
       [places.map(([id]) => id), places.map(([, after]) => after), EVENTS_PER_READ],
     );
   }
+}
+
+function fold({ id, hash, view, tail }: LoadedRow, key?: Buffer): StoredTask | undefined {
+  let task = key && view ? openView(id, key, view) : undefined;
+  for (const event of tail ?? []) task = evolve(task, decodeEvent(event, key));
+  return task && { task, hash, key };
 }

@@ -8,8 +8,16 @@ import { contextKey, decodeEvent, headRow, viewOf } from './rows';
 // Appends to these tasks wait while their page is rebuilt.
 const STREAMS_PER_PAGE = 50;
 
-/** Makes every head and read model anew from the log, and gives the number of streams. It dispatches nothing. */
-export async function rebuildProjections(db: Database, keyring: Keyring, leaseSeconds: number): Promise<number> {
+/**
+ * Makes every head and read model anew from the log. It dispatches nothing. Gives the number of streams, and the ids
+ * of those that could not be read, which are left as they were.
+ */
+export async function rebuildProjections(
+  db: Database,
+  keyring: Keyring,
+  leaseSeconds: number,
+): Promise<{ count: number; damaged: string[] }> {
+  const damaged = new Set<string>();
   let count = 0;
   for (let ids: string[] = []; ; count += ids.length) {
     const rows = await db.query<{ id: string }>(
@@ -20,7 +28,7 @@ export async function rebuildProjections(db: Database, keyring: Keyring, leaseSe
     if (ids.length === 0) break;
     await db.transaction(async (query) => {
       await query('SELECT FROM stream_heads WHERE id = ANY ($1) ORDER BY id FOR UPDATE', [ids]);
-      await write(query, await fold(query, keyring, ids), leaseSeconds);
+      await write(query, await fold(query, keyring, ids, damaged), leaseSeconds);
     });
   }
   // One statement sees heads and counts as of the same commit, so the difference is right while appends go on.
@@ -34,7 +42,7 @@ export async function rebuildProjections(db: Database, keyring: Keyring, leaseSe
        GROUP BY 1, 2 HAVING sum(change) <> 0`,
     );
   });
-  return count;
+  return { count: count - damaged.size, damaged: [...damaged] };
 }
 
 interface Projection {
@@ -43,23 +51,29 @@ interface Projection {
   view?: Buffer;
 }
 
-async function fold(query: Query, keyring: Keyring, ids: string[]): Promise<Projection[]> {
+async function fold(query: Query, keyring: Keyring, ids: string[], damaged: Set<string>): Promise<Projection[]> {
   const wrappedKeys = await query<{ id: string; wrapped: Buffer }>(
     'SELECT task_id AS id, wrapped FROM task_keys WHERE task_id = ANY ($1)',
     [ids],
   );
-  const keys = new Map(wrappedKeys.map(({ id, wrapped }) => [id, keyring.master.unwrap(id, wrapped)]));
-  const streams = new Map<string, { last: LogRow; task?: Task }>();
+  const wrapped = new Map(wrappedKeys.map((row) => [row.id, row.wrapped]));
+  const streams = new Map<string, { last: LogRow; task?: Task; key?: Buffer }>();
   for await (const row of readLog(query, ids, 'sealed')) {
-    const event = decodeEvent([row.body, row.payload], keys.get(row.stream));
-    const before = streams.get(row.stream)?.task;
-    streams.set(row.stream, {
-      last: row,
-      task: (before ?? event.type === 'task.submitted') ? evolve(before, event) : undefined,
-    });
+    const id = row.stream;
+    if (damaged.has(id)) continue;
+    try {
+      const before = streams.get(id);
+      const key = before?.key ?? (wrapped.has(id) ? keyring.master.unwrap(id, wrapped.get(id)!) : undefined);
+      const event = decodeEvent([row.body, row.payload], key);
+      const isTask = before?.task ?? event.type === 'task.submitted';
+      streams.set(id, { last: row, key, task: isTask ? evolve(before?.task, event) : undefined });
+    } catch {
+      damaged.add(id);
+      streams.delete(id);
+    }
   }
 
-  return [...streams].map(([id, { last, task }]) => {
+  return [...streams].map(([id, { last, task, key }]) => {
     if (!task) {
       const { at } = JSON.parse(last.body) as EventBody;
       return { id, head: { id, organization_id: id, version: last.version, hash: `\\x${last.hash}`, state_at: at } };
@@ -68,7 +82,7 @@ async function fold(query: Query, keyring: Keyring, ids: string[]): Promise<Proj
     return {
       id,
       head: { context_key: context && `\\x${context.toString('hex')}`, ...headRow(task, last.hash) },
-      view: viewOf(task, keys.get(id)),
+      view: viewOf(task, key),
     };
   });
 }

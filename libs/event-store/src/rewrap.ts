@@ -23,10 +23,15 @@ export async function rewrapKeys(db: Database, master: MasterKey): Promise<numbe
       const rewrapped = binaryArray('bytea', rows, ({ name, wrapped }) =>
         master.wrap(name, master.unwrap(name, wrapped)),
       );
-      await db.query(
-        `UPDATE ${table} SET wrapped = fresh FROM unnest($1::${type}[], $2::bytea[]) n(key, fresh) WHERE ${column} = key AND ${column} = ANY ($1)`,
-        [names, rewrapped],
-      );
+      await db.transaction(async (query) => {
+        // A purge locks heads in this order before it deletes keys, so doing the same rules out a deadlock.
+        if (table === 'task_keys')
+          await query('SELECT FROM stream_heads WHERE id = ANY ($1) ORDER BY id FOR SHARE', [names]);
+        await query(
+          `UPDATE ${table} SET wrapped = fresh FROM unnest($1::${type}[], $2::bytea[]) n(key, fresh) WHERE ${column} = key AND ${column} = ANY ($1)`,
+          [names, rewrapped],
+        );
+      });
     }
   }
   return count;

@@ -1,6 +1,7 @@
 import { Slots } from '@blotter/async';
 import { Settings } from '@blotter/config';
 import { Keyring } from '@blotter/crypto';
+import { BlotterError } from '@blotter/errors';
 import type { Content } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
 import type { SkillContext } from '@blotter/skills';
@@ -62,6 +63,8 @@ export class Redactors implements OnApplicationShutdown {
         signal.throwIfAborted();
         // A file that killed its process leaves the next one a new process.
         const fresh = !sandbox?.alive;
+        if (fresh && method === 'takeTokens')
+          throw new BlotterError('unavailable', 'The file process ended before it had handed over its tokens.');
         if (!sandbox?.alive) sandbox = this.acquire();
         const bytes = input && 'bytes' in input ? (input.bytes as Buffer).length : 0;
         return sandbox.call({ setup: fresh ? setup : undefined, method, input }, bytes, onProgress) as ReturnType<

@@ -56,7 +56,7 @@ export function redactParts(task: SkillContext, redactor: Redactor, parts = inpu
     },
     async file(file, onProgress) {
       const { counts, removed, ...result } = await redactor.redactFile(file, onProgress);
-      return { part: await task.saveFile(result), tokens: await takeTokens(), report: { counts, removed } };
+      return { tokens: await takeTokens(), part: await task.saveFile(result), report: { counts, removed } };
     },
   });
 }

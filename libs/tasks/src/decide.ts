@@ -20,6 +20,7 @@ export const taskNotFound = (): BlotterError =>
 export function decide(task: Task | undefined, command: Command): TaskEvent[] {
   if (command.type === 'submit') return submit(command);
   if ('ticket' in command) return work(task, command);
+  if (command.type === 'purge-expired') return purgeIfExpired(task, command.now);
   if (!task || !isLive(task)) throw taskNotFound();
 
   switch (command.type) {
@@ -43,10 +44,6 @@ export function decide(task: Task | undefined, command: Command): TaskEvent[] {
       return [{ type: 'content.restored', data: { into: command.into, tokens: command.tokens } }];
     case 'record-download':
       return [{ type: 'file.downloaded', data: { blobId: command.blobId } }];
-    case 'purge-expired': {
-      const expiry = expiryOf(task);
-      return expiry && expiry <= command.now ? [{ type: 'task.purged', data: { reason: 'expired' } }] : [];
-    }
     case 'erase': {
       const cancel = isFinal(task.state) ? [] : [status('canceled', undefined, { reason: 'erased' })];
       return [...cancel, { type: 'task.purged', data: { reason: 'erased' } }];
@@ -61,6 +58,13 @@ function submit(command: Of<'submit'>): TaskEvent[] {
   if (webhook) events.push({ type: 'webhook.added', data: {}, content: webhook });
   if (!route) events.push(status('input-required', question));
   return events;
+}
+
+/** It needs no content, so that what cannot be read is still erased. */
+function purgeIfExpired(task: Task | undefined, now: string): TaskEvent[] {
+  if (!task || task.purged) throw taskNotFound();
+  const expiry = expiryOf(task);
+  return expiry && expiry <= now ? [{ type: 'task.purged', data: { reason: 'expired' } }] : [];
 }
 
 function followUp(task: LiveTask, command: Of<'follow-up'>): TaskEvent[] {

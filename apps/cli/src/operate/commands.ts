@@ -1,3 +1,4 @@
+import { invalid } from '@blotter/errors';
 import type { Command } from 'commander';
 
 export function addOperationCommands(program: Command): void {
@@ -34,10 +35,14 @@ export function addOperationCommands(program: Command): void {
         import('../installation.js'),
         import('@blotter/event-store'),
       ]);
-      const count = await withInstallation(({ db, keyring, settings }) =>
+      const { count, damaged } = await withInstallation(({ db, keyring, settings }) =>
         rebuildProjections(db, keyring, settings.leaseSeconds),
       );
       console.log(`Rebuilt ${count} streams.`);
+      if (damaged.length > 0)
+        throw invalid(
+          `These cannot be read, and were left as they were: ${damaged.join(', ')}. Run blotter audit verify.`,
+        );
     });
 
   program

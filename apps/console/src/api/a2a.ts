@@ -37,7 +37,7 @@ export async function send({ parts, options, ...place }: Outgoing): Promise<stri
 }
 
 function partInV1(part: Part): object {
-  if (part.kind === 'file') return { raw: part.file.bytes, filename: part.file.name, mediaType: part.file.mimeType };
+  if (part.kind === 'file') return { raw: part.file.bytes, filename: part.file.name };
   return part.kind === 'text' ? { text: part.text } : { data: part.data };
 }
 

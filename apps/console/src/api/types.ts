@@ -50,7 +50,6 @@ export interface SummaryPage {
 
 export interface FileRef {
   name?: string;
-  mimeType?: string;
   uri?: string;
   bytes?: string;
 }

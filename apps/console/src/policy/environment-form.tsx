@@ -24,6 +24,7 @@ export function EnvironmentForm({ initial }: { initial: Environment }) {
   const [stored, setStored] = useState(initial);
   const [policy, setPolicy] = useState(initial.policy ?? {});
   const [savedPolicy, setSavedPolicy] = useState<object>();
+  const [saves, setSaves] = useState(0);
   const skills = new Set([...(initial.defaultSkill ? [initial.defaultSkill] : []), ...useSkillIds()]);
   const save = useMutation({
     async mutationFn(form: FormData) {
@@ -37,6 +38,8 @@ export function EnvironmentForm({ initial }: { initial: Environment }) {
       };
       setStored(await request<Environment>(`/api/environments/${stored.id}`, { method: 'PATCH', body }));
       setSavedPolicy(policy);
+      // Empties the token's field, whose text would otherwise go to the next address too.
+      setSaves(saves + 1);
       await cache.invalidateQueries({ queryKey: WORKSPACES });
     },
   });
@@ -84,7 +87,7 @@ export function EnvironmentForm({ initial }: { initial: Environment }) {
               stored.delegate?.hasToken ? 'One is stored. Changing the address drops it.' : 'It is never shown again.'
             }
           >
-            <input name="token" type="password" autoComplete="new-password" />
+            <input key={saves} name="token" type="password" autoComplete="new-password" />
           </Field>
         </div>
         <Facts of={{ 'Workspace id': <code>{stored.workspaceId}</code>, 'Environment id': <code>{stored.id}</code> }} />

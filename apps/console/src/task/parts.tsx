@@ -58,7 +58,12 @@ function Report({ taskId, parts }: { taskId: string; parts: Part[] }) {
   const [result, report] = [parts.slice(0, -1), parts.slice(-1)];
   const entities = dataField<Entity[]>(report, 'entities');
   const counts = entities ? countByType(entities) : dataField<Record<string, number>>(report, 'counts');
-  if (!counts) return <Parts taskId={taskId} parts={parts} />;
+  const fields =
+    report[0]?.kind === 'data' &&
+    Object.keys(report[0].data ?? {})
+      .sort()
+      .join();
+  if (!counts || (fields !== 'entities' && fields !== 'counts,removed')) return <Parts taskId={taskId} parts={parts} />;
   const removed = dataField<string[]>(report, 'removed') ?? [];
   const text = result.length === 1 && result[0]?.kind === 'text' ? result[0].text : undefined;
   return (

@@ -63,7 +63,15 @@ function ReviewForm({ taskId, findings }: { taskId: string; findings: Finding[] 
             {findings.map(({ id, type, text, count }) => (
               <tr key={id}>
                 <td>
-                  <input type="checkbox" name="finding" value={id} aria-label={`Redact ${text}`} defaultChecked />
+                  <input
+                    type="checkbox"
+                    name="finding"
+                    value={id}
+                    aria-label={`Redact ${text}`}
+                    defaultChecked
+                    // Enter would approve, which cannot be undone.
+                    onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+                  />
                 </td>
                 <td className="wraps">{text}</td>
                 <td>

@@ -13,8 +13,24 @@ import { Counts } from './findings';
 import { useActorNames } from './use-actor-names';
 import { describeStep } from './waiting';
 
+interface Props {
+  id: string;
+  trail: Trail;
+  erased: boolean;
+}
+
+export function Replay(props: Props) {
+  const { events, chain } = props.trail;
+  if (events.length > 0) return <Events {...props} />;
+  return (
+    <Card title="Timeline" actions={<ChainBadge {...chain} />}>
+      <p className="note bad">{chain.fault}</p>
+    </Card>
+  );
+}
+
 /** The timeline, and the task as it stood after the chosen event. Until one is chosen, it follows the latest. */
-export function Replay({ id, trail: { events, chain }, erased }: { id: string; trail: Trail; erased: boolean }) {
+function Events({ id, trail: { events, chain }, erased }: Props) {
   const [chosen, choose] = useState<number>();
   const [withContent, setWithContent] = useState(false);
   const mayShowContent = useScope('restore') && !erased;

@@ -24,7 +24,7 @@ export function ReviewPage() {
       {!decides && <p className="note warn">Deciding needs the restore scope. An admin can give it to you.</p>}
       <Loaded query={query}>
         {({ tasks }) =>
-          tasks.length === 0 && !pages.older ? (
+          tasks.length === 0 && !pages.older && !pages.newer ? (
             <div className="card">
               <Empty title="Nothing waits for review">Tasks come here when their policy has review switched on.</Empty>
             </div>

@@ -13,14 +13,20 @@ async function erase(id: string) {
   cache.removeQueries({ queryKey: contentKey(id) });
 }
 
-export function TaskActions({ task: { id, state }, className }: { task: Summary; className?: string }) {
+interface Props {
+  task: Summary;
+  className?: string;
+  onToggle?: (open: boolean) => void;
+}
+
+export function TaskActions({ task: { id, state }, ...shared }: Props) {
   const [sends, administers] = [useScope('a2a'), useScope('admin')];
   return (
     <>
       {sends && !isFinal(state) && (
         <Ask
           label="Cancel"
-          className={className}
+          {...shared}
           title={`Cancel task ${shortId(id)}?`}
           confirm="Cancel the task"
           danger
@@ -32,7 +38,7 @@ export function TaskActions({ task: { id, state }, className }: { task: Summary;
       {(sends || administers) && (
         <Ask
           label="Erase"
-          className={className}
+          {...shared}
           title={`Erase task ${shortId(id)}?`}
           confirm="Erase for good"
           danger

@@ -34,9 +34,11 @@ export function TasksPage() {
 
 function Rows({ tasks }: { tasks: Summary[] }) {
   const workspaces = useWorkspaces().data;
+  // A dialog would vanish with its row, so the rows stand still while one is open.
+  const [held, hold] = useState<Summary[]>();
   return (
     <Table columns={['Task', 'State', 'Skill', 'Workspace', 'Changed', '']}>
-      {tasks.map((task) => (
+      {(held ?? tasks).map((task) => (
         <tr key={task.id}>
           <td className="wide">
             <div className="clipped">
@@ -55,7 +57,7 @@ function Rows({ tasks }: { tasks: Summary[] }) {
             <Time of={task.changedAt} />
           </td>
           <td className="actions">
-            <TaskActions task={task} className="quiet" />
+            <TaskActions task={task} className="quiet" onToggle={(open) => hold(open ? tasks : undefined)} />
           </td>
         </tr>
       ))}

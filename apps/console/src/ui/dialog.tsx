@@ -30,20 +30,25 @@ interface AskProps {
   confirm: string;
   danger?: boolean;
   act: (form: FormData) => Promise<unknown>;
+  onToggle?: (open: boolean) => void;
   children: ReactNode;
 }
 
 /** A button that asks before it acts: for fields, or only whether to go ahead. */
-export function Ask({ label, className, title, confirm, danger, act, children }: AskProps) {
+export function Ask({ label, className, title, confirm, danger, act, onToggle, children }: AskProps) {
   const [open, setOpen] = useState(false);
-  const action = useMutation({ mutationFn: act, onSuccess: () => setOpen(false) });
+  const toggle = (opens: boolean) => {
+    setOpen(opens);
+    onToggle?.(opens);
+  };
+  const action = useMutation({ mutationFn: act, onSuccess: () => toggle(false) });
   const close = () => {
-    setOpen(false);
+    toggle(false);
     action.reset();
   };
   return (
     <>
-      <button type="button" className={className} onClick={() => setOpen(true)}>
+      <button type="button" className={className} onClick={() => toggle(true)}>
         {label}
       </button>
       {open && (
