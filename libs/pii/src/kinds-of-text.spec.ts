@@ -7,6 +7,7 @@ describe('clinical notes', () =>
     History of Parkinson's disease. Placed in Trendelenburg position, with a Hickman catheter.
     «Ana|PERSON»'s disease is better, says Mr. «Hickman|PERSON».
     «Gu|PERSON» said that she and Dr. «Vanco|PERSON» would come.
+    HPI: she comes back Tues «4/2|DATE_TIME».
     DR «SMALL|PERSON» NOTIFIED.
     Mother died at «74|AGE». He is in his late «80|AGE»s, and she had her «93|AGE»rd birthday.
     A «54|AGE»F referred for pain 7/10, seen «3/14 and 3/16|DATE_TIME». Beeper «33412|PHONE_NUMBER»`));
@@ -30,6 +31,17 @@ describe('forms', () =>
   itFinds(`
     Surname\tDept\tSalary⏎«Okafor|PERSON»\tSales\t50000
     Surname\t«Baker|PERSON»\tFirst name\t«Hope|PERSON»
+    Date of birth\t\t«03/04/1961|DATE_OF_BIRTH»⏎Surname\t\t\t«Young|PERSON»⏎Passport no.\t\t«X1234567|ID_NUMBER»⏎Password \t «shadow|PASSWORD»
+    Surname        «Young|PERSON»⏎First name     «Hope|PERSON»⏎Password       «shadow|PASSWORD»⏎Employer       «Target|ORGANIZATION»
+    Surname   «Young|PERSON»     Password   «shadow|PASSWORD»
+    Member ID      :    «99812|HEALTHCARE_ID»⏎password      = «shadow|PASSWORD»
+    Username    Role      Last login⏎«hyoung|USERNAME»      admin     never
+    Enter your password.  Then go on
+    Date of birth⏎⏎«03/04/1961|DATE_OF_BIRTH»⏎⏎Member ID:⏎⏎«A99812|HEALTHCARE_ID»
+    1. Applicant's full name ____«Precious Day|PERSON»____⏎2. D.O.B. (dd/mm/yyyy) __«14/02/1988|DATE_OF_BIRTH»__
+    Name of child: «Summer Day|PERSON»⏎Social Security Number (last 4): «9999|US_SSN»
+    Date of birth / naissance: «12 JAN / JANV 85|DATE_OF_BIRTH»
+    Username / Password: «admin/hunter2|PASSWORD»
     Employer: Self-employed   Emergency contact: Mother
     The car is «1HGCM82633A004352|ID_NUMBER».`));
 
@@ -39,6 +51,10 @@ describe('text that is spelled out or misread', () =>
     Please ask «J o h n   K o w a l c z y k|PERSON» about it.
     My last name is «K-O-W-A-L-S-K-I|PERSON».
     It is «five five five, zero one four two|ID_NUMBER», not one two three four five six.
+    «J o s é  M ü l l e r|PERSON» lives here, with «J o  O ' B r i e n|PERSON».
+    It is «4 1 5  5 5 5  0 1 4 2|PHONE_NUMBER», born «0 3 / 0 4 / 1 9 6 1|DATE_OF_BIRTH».
+    Account number «4 0 1 2 7 7 3 1 9 0 5 5|BANK_ACCOUNT»
+    Rate it 0 1 2 3 4 5 6 7 8 9
     Choose a b c or d.
     Te1: «555 0142|PHONE_NUMBER»  S5N «219099999|US_SSN»  on «03/O7/1961|DATE_TIME»`));
 
@@ -55,6 +71,11 @@ describe('labels in other languages', () =>
     cédula «1020304050|ID_NUMBER», CNPJ «12.345.678/0001-95|ID_NUMBER»
     ИНН «500100732259|ID_NUMBER», дата рождения «03.07.1961|DATE_OF_BIRTH»
     マイナンバー «123456789012|ID_NUMBER»、〒«100-0001|POSTAL_CODE»、口座番号 «1234567|BANK_ACCOUNT»`));
+
+describe('headings', () =>
+  itFinds(`
+    # Handover⏎⏎Shipping resumes after the inspection.⏎⏎Ask «Teresa Fairbanks|PERSON» first.
+    # «Hanover|LOCATION»⏎⏎Shipping resumes after the inspection.`));
 
 describe('logs', () =>
   itFinds(`

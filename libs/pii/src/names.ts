@@ -19,7 +19,7 @@ export function findNames(text: string, threshold: number): Finding[] {
   if (!/\p{L}/u.test(text)) return names;
   for (const finding of tagNames(text, threshold)) {
     const name = narrowed(text, finding);
-    const isDoubtful = name.score < Math.max(isHeading(text, name) ? LIKELY : 0, scoreNeeded(text, name));
+    const isDoubtful = name.score < Math.max(scoreAsHeading(text, name), scoreNeeded(text, name));
     if (name.start < name.end && !isDoubtful) names.push(name);
   }
   return names;
@@ -39,12 +39,19 @@ function narrowed(text: string, { type, start, end, score }: Finding): Finding {
 }
 
 /** A word with a line to itself may have its capital as a heading. A person's name there may be a signature. */
-function isHeading(text: string, { type, start, end }: Finding): boolean {
+function scoreAsHeading(text: string, { type, start, end }: Finding): number {
   const marks = /(?:^|\n)(#*) ?$/.exec(text.slice(Math.max(0, start - 9), start))?.[1];
-  if (type === 'PERSON' || marks === undefined || !/^\r?(?:\n|$)/.test(text.slice(end, end + 2))) return false;
+  if (type === 'PERSON' || marks === undefined || !/^\r?(?:\n|$)/.test(text.slice(end, end + 2))) return 0;
   const word = text.slice(start, end);
+  if (isPhrasalNoun(word)) return SURE;
   // Marked as a heading, even a rare word owes its capital to that.
-  return isOrdinaryWord(word) || (marks !== '' && /^\p{Lu}\p{Ll}+$/u.test(word));
+  return isOrdinaryWord(word) || (marks !== '' && /^\p{Lu}\p{Ll}+$/u.test(word)) ? LIKELY : 0;
+}
+
+/** English coins these freely, as in `handover` and `writeup`, so the model knows few of them as everyday words. */
+function isPhrasalNoun(word: string): boolean {
+  const verb = /^([A-Za-z][a-z]{3,9})(?:over|out|off|up|down|back|through)s?$/.exec(word)?.[1];
+  return !!verb && isOrdinaryWord(verb);
 }
 
 export function opensQuestionOrOrder(text: string, start: number, end: number): boolean {

@@ -3,8 +3,8 @@ import { wordSet } from './text/tokens';
 
 const SHORTHAND =
   wordSet(`abd abg afib amio bipap bp bs cabg ccu chf copd cpap csru cta cv cvp cvvh cxr cyu dispo dnr dopa ecg ekg endo ett
-  ffp gi gtt gu hct heent heme hgb htn hx iabp icu ivf labs ls lytes micu mri mrsa mso4 neuro ngt nicu npo nsr ntg ogt onc
-  oob ortho pacu pcp peds perrl picc plt prbc prn pt pts pulm pvcs rehab repleted resp riss sbp sicu simv snf sxn tmax tpn uop vitals vss wbc
+  ffp gi gtt gu hct heent heme hgb hpi htn hx iabp icu ivf labs ls lytes micu mri mrsa mso4 neuro ngt nicu npo nsr ntg ogt onc
+  oob ortho pacu pcp peds perrl picc plt pmh prbc prn pt pts pulm pvcs rehab repleted resp riss sbp sicu simv snf sxn tmax tpn uop vitals vss wbc
   acinetobacter aureus enterobacter enterococcus klebsiella pseudomonas serratia staph strep`);
 const DRUGS =
   wordSet(`ambien ancef ativan augmentin bactrim benadryl cardizem ceftaz cipro colace coreg coumadin decadron dilantin

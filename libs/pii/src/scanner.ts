@@ -11,7 +11,7 @@ import type { Finding, Passage, Scanner } from './scanner-types';
 import { normalize, type Normalized } from './text/normalize';
 
 /** Changes whenever the same input could give other findings. */
-export const DETECTOR_VERSION = '1.1.0';
+export const DETECTOR_VERSION = '1.2.0';
 
 /** Low, as a miss costs more than a false alarm. docs/detector.md says how it was chosen. */
 const DEFAULT_THRESHOLD = 0.12;

@@ -27,6 +27,7 @@ const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| [+-]\d\d[34][05]| (?:UTC|GM
 export const DATE = String.raw`(?:
   ${YEAR}(?:-${MONTH_NUMBER}-|/${MONTH_NUMBER}/|\.${MONTH_NUMBER}\.|-${MONTH}-| ?[年년] ?${MONTH_NUMBER} ?[月월] ?)${DAY}[日일]?|
   ${DAY}(?: ?/ ?${DAY} ?/ ?|-${DAY}-)(?:${YEAR}|\d\d)|${DAY}\. ?${DAY}\. ?${YEAR}|[0-3]\d\.[01]\d\.\d\d|
+  ${DAY} ${MONTH} ?/ ?[a-zéû]{3,4} (?:${YEAR}|\d\d)|
   ${NTH_DAY}(?:\.? | of | day of |[/-])?${MONTH}(?:\.?(?:,?\s|[/-])?${ANY_YEAR}|(?:[/-]| ?')?\d\d| \d\d(?![:.]\d| ?[ap]m))?|
   ${MONTH}\.?[ -]?(?:the )?${NTH_DAY}(?:-${DAY})?(?:(?: ?,\s?|[\s-])${ANY_YEAR}|,? '\d\d)?|
   ${MONTH}\.?(?:,? | of |-)${YEAR}|${MONTH_NUMBER}/${YEAR})`;
@@ -65,7 +66,7 @@ export const DATE_RULES: PatternRule[] = [
     /\d\/\d/,
     regex(
       'gi',
-    )`\b${anyOf('on since until by from dated due admitted discharged d/c adm dos seen f/u')}:? (?<value>${MONTH_AND_DAY}(?:(?:, |,? and | to |-)${MONTH_AND_DAY}){0,9})${END}`,
+    )`\b${anyOf('on since until by from dated due admitted discharged d/c adm dos seen f/u mon(?:day)? tues?(?:day)? wed(?:nesday)? thu(?:rs?)?(?:day)? fri(?:day)? saturday sunday')}[:.,]? (?<value>${MONTH_AND_DAY}(?:(?:, |,? and | to |-)${MONTH_AND_DAY}){0,9})${END}`,
     (value, after) => !/^(?:1\/[234]|2\/3|3\/4)$/.test(value) && !isQuantity(value, after),
   ),
   date(

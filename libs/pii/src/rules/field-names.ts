@@ -33,11 +33,18 @@ export function firstName(value: string, label: Label, after: string): string {
   return kept.join(' ').replace(/[,']$/, '');
 }
 
+/** In a form, the next label stands under `Surname`. A short one, such as `Nino`, may be a name all the same. */
+function isCaption(text: string): boolean {
+  const [first] = LABEL_INDEX.find(text);
+  if (first?.start !== 0 || first.value.isWeak || first.end < 6) return false;
+  return /^(?: (?:no|number|id))?\.?$/i.test(text.slice(first.end));
+}
+
 /** A label with other uses needs a word that is not an ordinary one, or the model's agreement. */
 export function nameIn(value: string, offset: number, label: Label): Finding | undefined {
   const skipped = label.type === 'PERSON' ? (TITLE.exec(value)?.[0].length ?? 0) : 0;
   const name = value.slice(skipped);
-  if (!hasLetterOrDigit(name) || isFiller(name)) return undefined;
+  if (!hasLetterOrDigit(name) || isFiller(name) || isCaption(name)) return undefined;
   const [start, end] = [offset + skipped, offset + value.length];
   if (!label.isWeak) return { type: label.type, start, end, score: scoreAfter(label) };
   if (LABEL_INDEX.find(name).some((match) => !match.value.isWeak && match.end - match.start === name.length))

@@ -1,4 +1,5 @@
 import { isOrdinaryWord } from '../model/tagger';
+import { isFiller } from '../no-names';
 import type { Span } from '../overlaps';
 import type { Finding } from '../scanner-types';
 import type { PhraseMatch } from '../text/phrase-index';
@@ -11,14 +12,22 @@ import { isPlaceholder, VALUE_SHAPES, type Introduction, type ValueShape } from 
 const NUMBER_WORD = anyOf('numbers? num no nr nbr id code nummer numéro número');
 /** The dots that lead the eye across a form. Three may be a pause in a sentence. */
 const LEADER = '(?: ?[.·…]){4,120}';
+/** Whose the value is, as in `Name of child:`. */
+const HOLDER = anyOf(`child applicant patient parent guardian spouse employee student member insured claimant deceased
+  witness tenant (?:account.|card.?|policy.?)?holder`);
+/** The label again in another language, as passports have it. */
+const TRANSLATION = String.raw`(?<translation> / [^\d\n\t:]{2,40})`;
+/** A value may stand a paragraph below its label, if it is a short line with a digit. */
+const BLANK_LINE = String.raw` {0,20}\n(?=.{0,39}\d)(?=.{1,40}(?:\n|$))`;
 /** Between a label and its value: `no.: `, ` (home) = "`, `'s number is now `. */
 const LEAD = regex(
   'iy',
-)`(?<marker>(?:[ ._-]{0,2}(?:${NUMBER_WORD}\b\.?|#)){1,2})?(?:[ _]?[1-9](?=:))?(?: ?\([^()\d\n]{1,24}\))?
-  (?:[.)"'*\]\\]{0,3} {0,3}(?<field>${LEADER}(?: ?:)?|=>|:=|[:=](?!=)|\t|(?<=<[\w:]{1,40})>)(?:[*_]{1,2}(?=\s))?|
+)`(?<marker>(?:[ ._-]{0,2}(?:${NUMBER_WORD}\b\.?|#)){1,2})?(?:[ _]?[1-9](?=:))?(?:\.? ?\((?:last \d)?[^()\d\n]{0,24}\))?
+  (?:(?: of (?:the )?${HOLDER}|${TRANSLATION})(?=:))?
+  (?:[.)"'*\]\\]{0,3}[ \t]{0,80}(?<field>${LEADER}(?: ?:)?|=>|:=|[:=](?!=)|\t|(?<=<[\w:]{1,40})>)(?:[*_]{1,2}(?=\s))?|
   (?<verb>(?: (?:for|of|on) [\w' ]{1,24}?)?(?: (?:is|was|are|ist|est|es|è|reads|changed to|set to|reset to|end(?:s|ing) (?:in|with))|'s|[是为は])(?: now)?(?![a-z]):?)|
   (?<preposition> (?:on|at|in|of|am|le|el|il|em)(?: the)?\b)|[.,?]| -|)
-  (?:(?: ?[.·…]){2,120}|-{2,120}(?= ))?[ \t_]{0,40}(?<newLine>\n {0,20}(?:[*•-] )?)?(?:\[ ?)?\\?["'\x60(#]?`;
+  (?:(?: ?[.·…]){2,120}|-{2,120}(?= ))?[ \t_]{0,120}(?<newLine>\n(?:${BLANK_LINE})? {0,20}(?:[*•-] )?)?(?:\[ ?)?\\?["'\x60(#]?`;
 /** A few words of the same sentence, or of the answer to a question. */
 const DISTANT_LEAD = regex(
   'y',
@@ -49,8 +58,10 @@ function valueAfter(
 ): Finding | undefined {
   const shape: ValueShape = VALUE_SHAPES[label.kind];
   LEAD.lastIndex = end;
-  const { marker, field, verb, preposition, newLine } = LEAD.exec(text)?.groups ?? {};
+  const { marker, translation, field: sign, verb, preposition, newLine } = LEAD.exec(text)?.groups ?? {};
   const at = Math.max(end, LEAD.lastIndex);
+  if (translation && isSureLabel(translation, label)) return undefined;
+  const field = sign ?? (verb || preposition ? undefined : gapInForm(text, start, at));
   if (shape.needsField && !field) {
     // `Patient #12345`: a person's number.
     const isNumbered = marker && label.type === 'PERSON';
@@ -83,6 +94,28 @@ function valueAfter(
   const isLong = distant && (label.kind === 'date' || countDigits(text.slice(distant.start, distant.end)) >= 6);
   return isLong && !isSureLabel(text.slice(nextLabel, distant.start), label) ? distant : undefined;
 }
+
+/** A wide gap or a ruled blank. After a full stop or a comma, two spaces are a typist's. */
+const GAP = /(?:[^.,?\s] {2,}| {3,}|__ ?)$/;
+/** A label begins its line or column, but for an item's number and two words such as `Applicant's`. */
+const BEGINS_COLUMN = /(?:^|\n| {2}|__ ?)(?:\d\d?[.)] )?(?:[A-Za-z']{1,15} ){0,2}$/;
+const CELL_AND_NEXT = /([^\s_]{1,60}(?:[ _][^\s_]{1,40}){0,4})(?<![.!?,:])[ _]{0,120}(?:\n|$|(?<=[ _]{2})(?=\S))/y;
+
+/** The gap that stands for a colon in a form. In a row of headings, what follows a label is no value. */
+function gapInForm(text: string, labelStart: number, at: number): string | undefined {
+  const gap = GAP.exec(text.slice(Math.max(0, at - 4), at))?.[0];
+  if (!gap || !BEGINS_COLUMN.test(text.slice(Math.max(0, labelStart - 40), labelStart))) return undefined;
+  CELL_AND_NEXT.lastIndex = at;
+  const [all, cell = ''] = CELL_AND_NEXT.exec(text) ?? [];
+  if (!all || isFiller(cell) || beginsWithLabel(cell)) return undefined;
+  const rest = text.slice(at + all.length, at + all.length + 40);
+  return all.endsWith('\n') || !rest || gap.includes('_') || beginsWithLabel(rest) ? gap : undefined;
+}
+
+const beginsWithLabel = (text: string) => {
+  const [first] = LABEL_INDEX.find(text);
+  return first?.start === 0 && /^(?:[ .:]|$)/.test(text.slice(first.end));
+};
 
 /** Further words, up to punctuation, a wide gap or the next field. */
 const MORE_WORDS = /(?: (?![(#|-]|\S{1,30}[:=])\S{1,40}?(?=[.,;]?(?:\s|$))){1,12}/y;
@@ -140,7 +173,7 @@ export function valueAt(text: string, start: number, label: Label, how: Introduc
   if (shape.needsField && /^ ?[:=#]/.test(after)) value = withoutNextLabel(value);
   if (!value || isPlaceholder(value)) return undefined;
   if (label.kind === 'name')
-    return /^[@\d_]/.test(after) ? undefined : nameIn(firstName(value, label, after), start, label);
+    return /^(?:[@\d]|_(?!_))/.test(after) ? undefined : nameIn(firstName(value, label, after), start, label);
   if (label.kind === 'address') value = value.replace(/(?<=\p{Ll}{4}|\d)\. .*/u, '');
   if ((how.isWeak || !how.isMarked) && label.kind !== 'age' && isQuantity(value, after)) return undefined;
   if (shape.accept?.(value, how) === false && !isWordCredential(value, label, how, after)) return undefined;

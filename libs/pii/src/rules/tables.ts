@@ -44,7 +44,7 @@ function findInLines(text: string): Finding[] {
 
 function tableHeadedBy(line: string): Table | undefined {
   const cell = CELLS.find(([separator]) => line.includes(separator))?.[1];
-  if (!cell || line.length > 2000 || /[.,!?]$|[:@]|\d{3}/.test(line)) return undefined;
+  if (!cell || line.length > 2000 || /[.,!?]$|[:=@]|\d{3}/.test(line)) return undefined;
   const headings = line.match(cell) ?? [];
   if (headings.some((heading) => heading.trim().split(' ').length > MAX_HEADING_WORDS)) return undefined;
   const labels = withNameParts(headings).map(labelOfHeading);

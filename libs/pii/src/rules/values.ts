@@ -25,7 +25,7 @@ export interface Introduction {
 
 const PIECE = String.raw`[A-Za-z\d*]{1,64}(?:(?:[./_+-]|-\r?\n {0,20}(?=\d))[A-Za-z\d*]{1,64}){0,9}`;
 /** Groups that follow a space belong to a code only if they are digits or capitals. */
-const CODE = regex('y')`(?:[A-Z]{1,4} (?=[A-Z]{0,3} ?\d))?(?=[A-Za-z*./_+-]{0,40}\d)${PIECE}
+const CODE = regex('y')`\d(?: \d){9,33}\b|(?:[A-Z]{1,4} (?=[A-Z]{0,3} ?\d))?(?=[A-Za-z*./_+-]{0,40}\d)${PIECE}
   (?:(?: | - )(?:[A-Z]{1,4} )?(?=[A-Z]{0,4}\d)(?:[A-Z\d]{1,12}(?:[.-][A-Z\d]{1,12}){0,4})(?![A-Za-z\d/:]| (?:years?|days?|times)\b)){0,8}
   (?: [A-Z](?![\w']| [a-z]{0,20}(?<=[AI] [a-z]+)))?`;
 const NAME_WORD = String.raw`\p{L}[\p{L}\p{M}'.-]{0,39}`;

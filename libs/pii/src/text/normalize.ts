@@ -8,8 +8,18 @@ export interface Normalized {
 
 /** Anything but plain ASCII, and line breaks that are written out as in a logged JSON string. */
 const UNUSUAL = /\r\n|\p{Default_Ignorable_Code_Point}{1,1000}|[^\t\n -~]|\\[nrt](?=[A-Z\d\\])/gu;
+/** Latin, Greek and Cyrillic. A Unicode property would slow the search of every text. */
+const LETTERS = 'A-Za-zÀ-ÖØ-öø-ɏΆ-ӿḀ-ỿ';
 /** Letter by letter, as in `K-O-W-A-L-S-K-I`, and as OCR reads the boxes of a form: `S S N : 2 8 7 …`. */
-const SPELLED_OUT = /(?<![\w'-])[A-Za-z]([ -])[A-Za-z]\1[A-Za-z](?:\1 {0,2}[A-Za-z\d:@.-](?![\w'])){2,200}/g;
+const SPELLED_OUT = new RegExp(
+  [
+    String.raw`(?<![${LETTERS}\d_'-])[${LETTERS}]([ -])(?:' )?[${LETTERS}]\1 {0,2}[${LETTERS}]` +
+      String.raw`(?:\1 {0,2}[${LETTERS}\d:@./'-](?![${LETTERS}\d_'])){2,200}`,
+    // Digits need a sign of grouping, or every scale and row of scores would be a number.
+    String.raw`(?<![\w.,/-])\d \d(?=(?: \d){0,4} (?: {1,2}\d \d|[/-] \d \d))(?: {1,3}[\d()/-](?![\w]|[.,]\d)){5,200}`,
+  ].join('|'),
+  'g',
+);
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}|\0/u;
 const DIGIT = /\p{Nd}/u;
 /** Ligatures, full-width and circled forms, and mathematical letters. */
