@@ -5,7 +5,10 @@ import { Table } from './table.js';
 /** A table whose cells are stretches of a longer text, which is inspected as a whole. */
 export class TableInText {
   private readonly contexts: Array<Rereading['contexts']> = [];
-  private readonly table = new Table((_, { contexts }) => this.contexts.push(contexts));
+  private readonly table = new Table(
+    (_, { contexts }) => this.contexts.push(contexts),
+    () => undefined,
+  );
 
   /** Returns the cells that have a heading or a label. */
   addRow(row: ReadonlyArray<{ text: string; start: number }>): Rereading[] {

@@ -30,8 +30,14 @@ export class Table {
   private readonly formerHeadings = new Map<number, string[]>();
   private afterGap = false;
   private rows = 0;
+  /** Of the last row, if it was taken for headings: the cells that follow a label, in case it begins a form. */
+  private possibleValues: Array<{ label: Cell; value: Cell }> = [];
 
-  constructor(private readonly inspect: (text: EditableText, about: About) => void) {}
+  /** @param revisit Takes a cell of the row before once more, when it turns out to have a label. */
+  constructor(
+    private readonly inspect: (text: EditableText, about: About) => void,
+    private readonly revisit = inspect,
+  ) {}
 
   addRow(row: readonly Cell[]): void {
     const cells = row.filter((cell) => cell.content.text.trim() !== '');
@@ -42,6 +48,7 @@ export class Table {
 
     const known = cells.map(({ content: { text } }) => (isLabel(text) ? labelOfCell(text.trim()) : undefined));
     const rowLabels = this.rowLabelsOf(cells, known, isHeader);
+    if (cells.length > 0 && (isHeader || this.possibleValues.length > 0)) this.settleForm(cells, known, isHeader);
     cells.forEach((cell, index) => {
       const [left, right] = [cells[index - 1], cells[index + 1]];
       const contexts = this.contextsOf(cell, left, cells.length, rowLabels[index]);
@@ -70,6 +77,27 @@ export class Table {
     }
     if (cells.length > 0) this.rows++;
     this.afterGap = cells.length === 0 || (cells.length === 1 && this.headings.size > 1);
+  }
+
+  /** `Surname | Young | Password | shadow` looks like headings, until labels stand under its labels. */
+  private settleForm(cells: Cell[], known: readonly KnownLabel[], isHeader: boolean): void {
+    const pairs = this.possibleValues.splice(0);
+    const labelsAbove = new Map(pairs.map(({ label }) => [label.column, label.content.text]));
+    const isUnderLabel = ({ column, content }: Cell, index: number) =>
+      known[index]?.isWeak === false &&
+      // `Nino` may be a name.
+      !/^\p{Lu}\p{Ll}{1,4}$/u.test(content.text) &&
+      (labelsAbove.get(column) ?? content.text) !== content.text;
+    if (pairs.length > 0 && cells.some(isUnderLabel)) {
+      for (const { label, value } of pairs)
+        this.revisit(value.content, { place: value.place, contexts: [label.content.text.trim()] });
+    }
+    if (!isHeader || cells.length <= 2) return;
+    for (let index = 1; index < cells.length; index += 2) {
+      if (!known[index - 1] || known[index]) continue;
+      cells[index] = { ...cells[index]!, content: editedOnce(cells[index]!.content) };
+      this.possibleValues.push({ label: cells[index - 1]!, value: cells[index]! });
+    }
   }
 
   private retire(headings: ReadonlyMap<number, string>): void {
@@ -137,6 +165,18 @@ export class Table {
 function isCaption({ content }: Cell, label: KnownLabel, contexts: readonly string[]): boolean {
   if (!label || label.isWeak || !CAPTION.test(content.text.trim())) return false;
   return label.kind === 'name' || contexts.every((context) => labelOfCell(context)?.kind !== label.kind);
+}
+
+/** For a cell that is inspected twice. */
+function editedOnce(content: EditableText): EditableText {
+  let isEdited = false;
+  return {
+    text: content.text,
+    edit(edits) {
+      if (!isEdited) content.edit(edits);
+      isEdited = true;
+    },
+  };
 }
 
 /** A spreadsheet may have saved an SSN or a phone number as 287,439,420. */

@@ -29,6 +29,17 @@ describe('CSV', () => {
     expect(await redactText('a.csv', source, { scanner: createScanner() })).toBe(source);
   });
 
+  it('knows a form whose first row looks like headings', async () => {
+    const redacted = (source: string) => redactText('a.csv', source, { scanner: createScanner() });
+    expect(await redacted('Surname,Rivers,Password,thistle\nMember ID,77812,,\n')).toBe(
+      'Surname,[PERSON],Password,[PASSWORD]\nMember ID,[HEALTHCARE_ID],,\n',
+    );
+    expect(await redacted('Surname,Okafor,Dept,none\nMember ID,77812,Dept,none\n')).toMatch(/^Surname,\[PERSON\],Dept/);
+    expect(await redacted('Surname,Team,Password,Remark\nNino,none,none,none\n')).toMatch(
+      /^Surname,Team,Password,Remark\n/,
+    );
+  });
+
   it('leaves a percent sign in a password as it is', async () => {
     expect(await redactText('a.csv', 'a,password\n1,ab%41cd9!', { scanner: createScanner() })).toBe(
       'a,password\n1,[PASSWORD]',

@@ -31,6 +31,7 @@ describe('identifyDocument', () => {
     ['hello', 'a.txt.JS ', undefined, 'forbidden'],
     ['hello', 'a.txt', 'text/html', 'forbidden'],
     ['\0\x01\x02', 'a.bin', undefined, 'unsupported'],
+    ['', 'a.pdf', undefined, 'corrupt'],
     ['{\\rtf1 x}', 'a.txt', undefined, 'unsupported'],
   ])('refuses %j called %s', async (content, name, mediaType, code) => {
     await expect(identify(content, name, mediaType)).rejects.toMatchObject({ code });

@@ -48,6 +48,8 @@ export async function identify(
 }
 
 async function typeOfContent(bytes: Buffer, labels: Array<FileType | undefined>, maxParts: number): Promise<FileType> {
+  if (bytes.length === 0 && labels.some((label) => label && label.family !== 'text'))
+    throw new DocumentError('corrupt', 'The file is empty.');
   const signature = signatureOf(bytes);
   if (signature === 'executable') throw forbidden('its content is an executable');
   let format = signature ?? (await formatOfText(bytes, labels));

@@ -11,15 +11,19 @@ const GRAIN_SPREAD = 4;
 /** A greater difference is a pattern, such as a table's stripes, and there may be text on it. */
 const MAX_GRAIN = 20;
 
-/** A picture as dark ink on white, whatever its colours, shadows and banners, resized by `scale`. */
-export async function inkOf(picture: Raster, scale: number): Promise<Raster> {
+/** A picture in grey, resized by `scale`. */
+export function greyOf(picture: Raster, scale: number): Promise<Raster> {
   const solid = picture.channels === 4 ? withoutVeil(picture) : picture;
   let image = toSharp(solid);
   // Light ink on a transparent ground is meant for a dark page.
   if (picture.channels === 4) image = image.flatten({ background: isLight(solid) ? '#000' : '#fff' });
   const [width, height] = [Math.round(picture.width * scale), Math.round(picture.height * scale)];
-  const page = await toRaster(image.resize(width, height, { fit: 'fill' }).toColourspace('b-w'));
+  return toRaster(image.resize(width, height, { fit: 'fill' }).toColourspace('b-w'));
+}
 
+/** Turns a grey page, in place, into dark ink on white, whatever its shadows and banners. */
+export async function toInk(page: Raster): Promise<Raster> {
+  const { width, height } = page;
   const samplesIn = (side: number) => Math.max(SAMPLES, Math.round(side / SAMPLE_STEP));
   const [columns, rows] = [samplesIn(width), samplesIn(height)];
   const samples = await toRaster(toSharp(page).resize(columns, rows, { fit: 'fill', kernel: 'nearest' }));
@@ -43,7 +47,7 @@ export async function inkOf(picture: Raster, scale: number): Promise<Raster> {
 let table: Uint8ClampedArray | undefined;
 
 /** By ground and shade: how far the shade goes from the ground towards black or towards white. */
-function shadeTable(): Uint8ClampedArray {
+export function shadeTable(): Uint8ClampedArray {
   return (table ??= Uint8ClampedArray.from({ length: 1 << 16 }, (_, index) => {
     const [ground, shade] = [index >> 8, index & 255];
     const room = Math.max(shade < ground ? ground : 255 - ground, shade < ground ? 96 : 160);

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import sharp from 'sharp';
-import { KEPT, pictureOf, wordsIn } from '../../test/pictures';
+import { KEPT, pictureOf, pictureOfPage, wordsIn } from '../../test/pictures';
 import { redact } from '../../test/redact';
 import { closeDocuments } from '..';
-import { inkOf } from './ink';
+import { toInk } from './ink';
 import { toRaster, toSharp } from './raster';
 import { resolutionRatio, TiffWriter } from './tiff';
 
@@ -45,6 +45,15 @@ describe('images', () => {
     expect(counts).toEqual({ PERSON: 1, US_SSN: 1 });
   });
 
+  it.each([
+    ['a white button on a dark page', '0.1 g 0 0 300 100 re f 1 g 100 30 130 30 re f 0 g'],
+    ['a close frame', '0 G 0.7 w 106 38 62 11 re S'],
+    ['a white field on a grey page', '0.75 g 0 0 300 100 re f 1 g 106 38 62 11 re f 0 g'],
+  ])('reads text in %s', async (_, drawing) => {
+    const picture = await pictureOfPage(`${drawing} BT /F 8 Tf 110 41 Td (Victor Prescott) Tj ET`);
+    expect((await redact('a.png', await picture.toBuffer())).counts).toEqual({ PERSON: 1 });
+  });
+
   it('reads text that lies half in a shadow', async () => {
     const page = await toRaster((await card()).toColourspace('b-w'));
     page.data.forEach((shade, at) => (page.data[at] = shade * Math.min(1, 0.25 + (at % page.width) / 400)));
@@ -55,7 +64,7 @@ describe('images', () => {
     const page = await toRaster((await card()).toColourspace('b-w'));
     const grain = (at: number) => createHash('md5').update(String(at)).digest()[0]! / 3;
     page.data.forEach((shade, at) => (page.data[at] = shade * 0.65 + grain(at)));
-    const { data } = await inkOf(page, 1);
+    const { data } = await toInk({ ...page, data: Buffer.from(page.data) });
     expect(data.filter((shade) => shade < 230).length / data.length).toBeLessThan(0.1);
     expect((await redact('a.png', await toSharp(page).png().toBuffer())).counts).toEqual({ PERSON: 1, US_SSN: 1 });
   });

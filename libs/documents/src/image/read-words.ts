@@ -11,8 +11,9 @@ import {
   transformed,
   union,
 } from '../core/geometry.js';
-import { inkOf } from './ink.js';
+import { greyOf, toInk } from './ink.js';
 import { type Layout, recognize } from './ocr-engine.js';
+import { inkInPanels } from './panels.js';
 import { clamped, fill, type Raster, toRaster, toSharp } from './raster.js';
 import { levellingTurn } from './skew.js';
 
@@ -46,26 +47,29 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
   const pixels = picture.width * picture.height;
   const best = pixels < ENLARGE_BELOW_PIXELS ? 2 : Math.min(1, Math.sqrt(MAX_PIXELS / pixels));
   const scale = Math.min(best, MAX_SIDE / Math.hypot(picture.width, picture.height));
-  const page = await inkOf(picture, scale);
-  for (const word of known) erase(page, word.box, multiply(word.toPicture, [scale, 0, 0, scale, 0, 0]));
+  const grey = await greyOf(picture, scale);
+  const panels = inkInPanels(grey);
+  const page = await toInk(grey);
+  const layers = panels ? [page, panels] : [page];
+  for (const word of known) erase(layers, word.box, multiply(word.toPicture, [scale, 0, 0, scale, 0, 0]));
 
   const words: Word[] = [];
   let sawGibberish = false;
   const level = levellingTurn(page);
+  const upright: Array<[Raster, number, Layout]> = [[page, level, 'page']];
+  if (panels) upright.push([panels, level, 'scattered']);
+  upright.push([page, level, 'scattered']);
   // The slant may be that of a drawing, so a last upright pass is unturned in any case.
-  const upright: Array<[number, Layout]> = [
-    [level, 'page'],
-    [level, 'scattered'],
-  ];
-  if (level !== 0) upright.push([0, 'scattered']);
-  for (const [pass, [turn, layout]] of [
+  if (level !== 0) upright.push([page, 0, 'scattered']);
+  for (const [pass, [layer, turn, layout]] of [
     ...upright,
-    ...OTHER_SIDES.map((side) => [level + side, 'scattered'] as const),
+    ...OTHER_SIDES.map((side) => [page, level + side, 'scattered'] as const),
   ].entries()) {
-    const area = inkedArea(page);
     // Text on its side reads as gibberish. Without any, there is nothing to turn the picture for.
-    if (!area || (pass >= upright.length && !sawGibberish)) break;
-    const { greymap, toPage } = await turned(page, area, turn);
+    if (pass >= upright.length && !sawGibberish) break;
+    const area = inkedArea(layer);
+    if (!area) continue;
+    const { greymap, toPage } = await turned(layer, area, turn);
     const toPicture = multiply(toPage, [1 / scale, 0, 0, 1 / scale, 0, 0]);
     for (const block of await recognize(greymap, layout)) {
       for (const line of block) {
@@ -76,7 +80,7 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
         if (line.confidence < PLAUSIBLE && !/\d{4}|\w@\w/.test(line.text)) continue;
         const read = line.words.map(({ text, bbox, confidence }, index) => {
           const box = toBox([bbox.x0, bbox.y0, bbox.x1, bbox.y1]);
-          if (isSure && confidence >= PLAUSIBLE) erase(page, box, toPage);
+          if (isSure && confidence >= PLAUSIBLE) erase(layers, box, toPage);
           const lineBreak = line === block[0] && layout === 'page' ? '\n\n' : '\n';
           return { text, box, toPicture, separator: index > 0 ? spaceBefore(line, index) : lineBreak };
         });
@@ -103,8 +107,8 @@ export function placeOf({ box, toPicture }: Word): Box {
   return transformed(box, toPicture);
 }
 
-function erase(page: Raster, box: Box, toPage: Matrix): void {
-  for (const piece of covering(grown(box, 3), toPage)) fill(page, piece, 255);
+function erase(layers: readonly Raster[], box: Box, toPage: Matrix): void {
+  for (const piece of covering(grown(box, 3), toPage)) for (const layer of layers) fill(layer, piece, 255);
 }
 
 /** The part of the page that is not blank, with a margin. */

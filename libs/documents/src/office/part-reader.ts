@@ -1,10 +1,11 @@
-import { type EditableText, encoded, overwrite, type Range, slice } from '../core/editable-text.js';
+import { type EditableText, overwrite, type Range, slice } from '../core/editable-text.js';
 import { withoutEncodedWords } from '../core/encoded-content.js';
 import { Splices } from '../core/splices.js';
 import { inspectAuthor } from '../core/authors.js';
 import { corrupt } from '../document-error.js';
 import type { About, Job, Place } from '../format.js';
 import { localName, type XmlAttribute, type XmlElement, type XmlHandler } from '../xml/xml-parser.js';
+import { ChartNumbers } from './chart-numbers.js';
 import { inspectFieldCode, inspectFormula } from './formulas.js';
 import * as rules from './markup-rules.js';
 import type { Names } from './names.js';
@@ -44,6 +45,7 @@ export class PartReader implements XmlHandler, TextSink {
   protected readonly names: Names;
   protected readonly about: About;
   private readonly runningText: RunningText;
+  private readonly chartNumbers = new ChartNumbers();
   private readonly removals: Range[] = [];
   private readonly referrers: Array<{ id: string; range: Range }> = [];
   private animations?: XmlElement;
@@ -62,6 +64,7 @@ export class PartReader implements XmlHandler, TextSink {
     }
     if (element.local === 'timing') this.animations = element;
     this.runningText.open(element);
+    this.chartNumbers.open(element);
     for (const attribute of element.attributes) this.attribute(attribute, element);
   }
 
@@ -74,12 +77,11 @@ export class PartReader implements XmlHandler, TextSink {
     } else if (/^(?:f|[Ff]ormula\d?|\w+Formula|definedName|Fmla\w+)$/.test(local)) {
       inspectFormula(content, this.job, this.names, this.about);
     } else if (/^[-\d.E]+$/i.test(content.text) && rules.TEXT_ELEMENTS.has(local)) {
-      // A chart's copy of a number must stay a number.
-      this.job.inspect(
-        encoded(content, () => '0'),
-        { ...this.about, searchOnly: true },
-      );
-    } else if (local !== 'formatCode' && (rules.TEXT_ELEMENTS.has(local) || MAY_BE_TEXT.test(content.text))) {
+      const { shown, isDate } = this.chartNumbers.read(content);
+      this.job.inspect(shown, { ...this.about, searchOnly: !isDate });
+    } else if (local === 'formatCode') {
+      this.chartNumbers.formatCode = content.text;
+    } else if (rules.TEXT_ELEMENTS.has(local) || MAY_BE_TEXT.test(content.text)) {
       this.inspect(content, this.about);
     }
   }

@@ -19,8 +19,8 @@ import { closeDocuments, detectDocument } from '..';
 const NAME = 'Victor Prescott';
 
 /** Redacts, checks that no part or part name holds the name, and returns the parts as text. */
-async function redacted(name: string, file: Promise<Buffer>): Promise<Record<string, string>> {
-  const parts = Object.entries(await unpack((await redact(name, await file)).bytes));
+async function redacted(name: string, file: Promise<Buffer>, options = {}): Promise<Record<string, string>> {
+  const parts = Object.entries(await unpack((await redact(name, await file, options)).bytes));
   expect(parts.flat().join()).not.toMatch(/prescott/i);
   return Object.fromEntries(parts.map(([name, bytes]) => [name, bytes.toString()]));
 }
@@ -360,6 +360,15 @@ describe('PowerPoint', () => {
   ])('finds a name that stands only in a %s', async (kind, content) => {
     const parts = await redacted('a.pptx', makePptx([''], { only: { kind, target: `ppt/${kind}.xml`, content } }));
     expect(Object.values(parts).join()).toContain('Made for [PERSON]');
+  });
+
+  it('replaces the dates that a chart keeps as numbers, and leaves its amounts', async () => {
+    const series = (code: string, ...values: number[]) =>
+      `<c:numCache><c:formatCode>${code}</c:formatCode>${values.map((value, index) => `<c:pt idx="${index}"><c:v>${value}</c:v></c:pt>`).join('')}</c:numCache>`;
+    const chart = (...days: number[]) => `<c:chart>${series('m/d/yyyy', ...days)}${series('General', 43833)}</c:chart>`;
+    const links: Links = { chart: { kind: 'chart', target: 'ppt/charts/chart1.xml', content: chart(43833, 43840) } };
+    const parts = await redacted('a.pptx', makePptx([''], links), { scanner: createScanner() });
+    expect(parts['ppt/charts/chart1.xml']).toBe(chart(1, 2));
   });
 
   it('redacts shapes, notes, charts and authors, and removes an OLE object with its frame', async () => {
