@@ -41,6 +41,8 @@ describe('forms', () =>
     1. Applicant's full name ____«Precious Day|PERSON»____⏎2. D.O.B. (dd/mm/yyyy) __«14/02/1988|DATE_OF_BIRTH»__
     Name of child: «Summer Day|PERSON»⏎Social Security Number (last 4): «9999|US_SSN»
     Date of birth / naissance: «12 JAN / JANV 85|DATE_OF_BIRTH»
+    Last, First: «Long, Will|PERSON»
+    First Name «Alice|PERSON» Last Name⏎Gender:⏎Female Male
     Username / Password: «admin/hunter2|PASSWORD»
     Employer: Self-employed   Emergency contact: Mother
     The car is «1HGCM82633A004352|ID_NUMBER».`));
@@ -79,7 +81,10 @@ describe('headings', () =>
 
 describe('logs', () =>
   itFinds(`
-    from «203.0.113.9|IP_ADDRESS» with Chrome/120.0.0.0`));
+    from «203.0.113.9|IP_ADDRESS» with Chrome/120.0.0.0
+    \x1b[32mINFO\x1b[0m name: \x1b[1;31m«Hope Young|PERSON»\x1b[0m from \x1b[33m«203.0.113.9|IP_ADDRESS»\x1b[0m
+    {"line": "ssn \\u001b[31m«287-43-9425|US_SSN»\\u001b[0m"}
+    │ qty │ password │⏎├─────┼──────────┤⏎│ 1   │ «shadow|PASSWORD»   │`));
 
 describe('chat and text messages', () =>
   itFinds(`

@@ -1,5 +1,6 @@
 import { isOrdinaryWord, tagNames } from './model/tagger';
 import { beginsEponym, isDrug, isFiller, isShorthand } from './no-names';
+import { isCaption } from './rules/field-names';
 import type { Finding } from './scanner-types';
 import { PARTICLES, SPACELESS, splitIdentifier, TITLE, wordsOf } from './text/tokens';
 
@@ -70,7 +71,7 @@ function scoreNeeded(text: string, { type, start, end }: Finding): number {
   // A key, a heading or a cell has no sentence around it for the model to go by.
   const isAlone = value.length === text.length;
   const words = wordsOf(value);
-  if (isFiller(value) || isTerm(words, isDrug) || beginsEponym(text, start)) return Infinity;
+  if (isFiller(value) || isCaption(value) || isTerm(words, isDrug) || beginsEponym(text, start)) return Infinity;
   // `BP` is a firm too.
   if (IN_SPACELESS_SCRIPT.test(value) || isTerm(words, isShorthand)) return SURE;
   if (!splitIdentifier(value).every(isOrdinaryWord)) return isAlone && isLower ? LIKELY : 0;

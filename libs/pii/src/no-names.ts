@@ -15,7 +15,7 @@ const DRUGS =
 const RELATIVES = 'mother father mom mum dad wife husband spouse daughter dtr grandson granddaughter niece nephew';
 /** The headings of neighbouring columns, and what forms say in place of a name. */
 const FORM_WORDS = `dept department division role title position status salary amount total qty quantity date type category
-  description notes comments gender email id active inactive pending deceased retired unemployed self self-employed stable`;
+  description notes comments gender male female name email id active inactive pending deceased retired unemployed self self-employed stable`;
 
 const FILLERS = wordSet(`${RELATIVES} ${FORM_WORDS}`);
 /** The stems that the generic names of drugs share. */

@@ -89,7 +89,9 @@ describe('for any text', () => {
   it('an email address set apart by spaces is gone', () => {
     fc.assert(
       fc.property(anyText, anyText, (before, after) => {
-        expect(redact(`${before} kofi.mensah@example.net ${after}`).text).not.toMatch(/kofi|mensah/);
+        const { text } = redact(`${before} kofi.mensah@example.net ${after}`);
+        // A token's random letters may spell anything.
+        expect(text.replace(/_[a-z\d]{12}\]/g, ']')).not.toMatch(/kofi|mensah/);
       }),
       settings,
     );

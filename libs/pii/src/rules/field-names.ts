@@ -34,7 +34,7 @@ export function firstName(value: string, label: Label, after: string): string {
 }
 
 /** In a form, the next label stands under `Surname`. A short one, such as `Nino`, may be a name all the same. */
-function isCaption(text: string): boolean {
+export function isCaption(text: string): boolean {
   const [first] = LABEL_INDEX.find(text);
   if (first?.start !== 0 || first.value.isWeak || first.end < 6) return false;
   return /^(?: (?:no|number|id))?\.?$/i.test(text.slice(first.end));

@@ -19,7 +19,7 @@ const LABELS: [type: EntityType, kind: ValueKind, sure: string, weak?: string][]
   ['PERSON', 'name',
     `first name, last name, full name, given name, family name, middle name, maiden name, surname, forename, nickname, fname,
     lname, legal name, preferred name, patient name, employee name, contact name, student name, member name, cardholder,
-    next of kin, emergency contact, vorname, nachname, prénom, nom de famille, apellido, cognome, 姓名, 氏名`,
+    last first, next of kin, emergency contact, vorname, nachname, prénom, nom de famille, apellido, cognome, 姓名, 氏名`,
     `name, narne, patient, customer, client, employee, contact, applicant, owner, author, manager, supervisor, assignee, recipient,
     sender, beneficiary, guardian, spouse, mother, father, tenant, landlord, physician, doctor, attending, signed, signature,
     signed by, attn, holder, insured, student, guest, passenger, witness, person, nom, nombre, nome`],

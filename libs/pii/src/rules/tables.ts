@@ -27,7 +27,7 @@ function findInLines(text: string): Finding[] {
     const cells = table && [...line.matchAll(table.cell)];
     if (!table || cells?.length !== table.labels.length) {
       // A rule under the headings does not end the table.
-      if (!/^[\s|+=:-]*$/.test(line)) table = tableHeadedBy(line);
+      if (!/^[\s|+=:\u2500-\u257f-]*$/.test(line)) table = tableHeadedBy(line);
       continue;
     }
     for (const [column, { 0: cell, index }] of cells.entries()) {

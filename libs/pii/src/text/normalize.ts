@@ -6,8 +6,14 @@ export interface Normalized {
   toSource: (span: Span) => Span;
 }
 
+/** A terminal's code for a colour or a cleared line, also as a log writes it out. Its last letter would join the next word. */
+const TERMINAL_CODE = String.raw`(?:\x1b|\\(?:u001[bB]|x1[bB]|033|e))\[[\d;:]{0,40}[mK]`;
+const IS_TERMINAL_CODE = new RegExp(TERMINAL_CODE);
 /** Anything but plain ASCII, and line breaks that are written out as in a logged JSON string. */
-const UNUSUAL = /\r\n|\p{Default_Ignorable_Code_Point}{1,1000}|[^\t\n -~]|\\[nrt](?=[A-Z\d\\])/gu;
+const UNUSUAL = new RegExp(
+  String.raw`\r\n|${TERMINAL_CODE}|\p{Default_Ignorable_Code_Point}{1,1000}|[^\t\n -~]|\\[nrt](?=[A-Z\d\\])`,
+  'gu',
+);
 /** Latin, Greek and Cyrillic. A Unicode property would slow the search of every text. */
 const LETTERS = 'A-Za-zÀ-ÖØ-öø-ɏΆ-ӿḀ-ỿ';
 /** Letter by letter, as in `K-O-W-A-L-S-K-I`, and as OCR reads the boxes of a form: `S S N : 2 8 7 …`. */
@@ -31,6 +37,7 @@ const LOOK_ALIKES: [RegExp, string][] = [
   [/[\p{Pd}\u2212\u2043]/u, '-'],
   [/[‘’‛ʼ´]/, "'"],
   [/[“”„]/, '"'],
+  [/[│┃║]/, '|'],
 ];
 const plainForms = new Map<string, string>();
 const MAX_REMEMBERED = 20_000;
@@ -93,7 +100,7 @@ function plainForm(unusual: string): string {
 }
 
 function findPlainForm(unusual: string): string {
-  if (INVISIBLE.test(unusual)) return '';
+  if (INVISIBLE.test(unusual) || IS_TERMINAL_CODE.test(unusual)) return '';
   if (COMPATIBILITY_FORM.test(unusual)) return unusual.normalize('NFKC');
   if (DIGIT.test(unusual)) {
     // Unicode keeps each script's digits together, from 0 to 9.
