@@ -46,11 +46,14 @@ describe('images', () => {
   });
 
   it.each([
-    ['a white button on a dark page', '0.1 g 0 0 300 100 re f 1 g 100 30 130 30 re f 0 g'],
-    ['a close frame', '0 G 0.7 w 106 38 62 11 re S'],
-    ['a white field on a grey page', '0.75 g 0 0 300 100 re f 1 g 106 38 62 11 re f 0 g'],
-  ])('reads text in %s', async (_, drawing) => {
-    const picture = await pictureOfPage(`${drawing} BT /F 8 Tf 110 41 Td (Victor Prescott) Tj ET`);
+    ['a white button on a dark page', 0.1, 1],
+    ['a white field on a grey page', 0.78, 1],
+    ['a dark button on a white page', 1, 0.3],
+  ])('reads text in %s', async (_, page, panel) => {
+    const inkOn = (shade: number) => `${shade < 0.5 ? 1 : 0} g`;
+    const picture = await pictureOfPage(`${page} g 0 0 300 100 re f ${panel} g 150 36 56 14 re f
+      ${inkOn(page)} BT /F 8 Tf 10 80 Td (${KEPT}) Tj 0 -20 Td (Assigned to) Tj ET
+      ${inkOn(panel)} BT /F 6 Tf 157 41 Td (Victor Prescott) Tj ET`);
     expect((await redact('a.png', await picture.toBuffer())).counts).toEqual({ PERSON: 1 });
   });
 
