@@ -1,9 +1,12 @@
-// Runs Blotter and Presidio on the same labelled text, one after the other, and prints their accuracy and cost.
+// Runs Blotter and Presidio on the same labelled text, in turns, and prints their accuracy and cost.
 // The first pass of a new process also pays for compiling hot code. The second is what a running worker does.
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+
+// Blotter's pass takes a second, which a slow spell of the machine can fill.
+const ROUNDS = 5;
 
 const [folder, python] = process.argv.slice(2);
 if (!folder) {
@@ -24,8 +27,22 @@ function run(command, script) {
   return JSON.parse(execFileSync(command, [path], { input: JSON.stringify(texts), env, maxBuffer: 2 ** 30 }));
 }
 
-const peers = { Blotter: run(process.execPath, 'blotter-peer.mjs') };
-if (python) peers.Presidio = run(python, 'presidio_peer.py');
+const runs = { Blotter: [], ...(python && { Presidio: [] }) };
+for (let turn = 0; turn < ROUNDS; turn++) {
+  runs.Blotter.push(run(process.execPath, 'blotter-peer.mjs'));
+  runs.Presidio?.push(run(python, 'presidio_peer.py'));
+}
+
+function medianRun(all) {
+  const median = (of) => all.map(of).sort((a, b) => a - b)[ROUNDS >> 1];
+  return {
+    found: all[0].found,
+    cpuSeconds: [0, 1].map((pass) => median(({ cpuSeconds }) => cpuSeconds[pass])),
+    loadSeconds: median(({ loadSeconds }) => loadSeconds),
+    megabytes: median(({ megabytes }) => megabytes),
+  };
+}
+const peers = Object.fromEntries(Object.entries(runs).map(([name, all]) => [name, medianRun(all)]));
 
 const round = (value, digits = 1) => Number(value.toFixed(digits));
 const cost = {};
@@ -44,7 +61,7 @@ for (const [name, { found, cpuSeconds, loadSeconds, megabytes }] of Object.entri
     peakMegabytes: Math.round(megabytes),
   };
 }
-console.log(`${words} words in ${texts.flat().length} texts`);
+console.log(`${words} words in ${texts.flat().length} texts, the median of ${ROUNDS} rounds`);
 console.table(cost);
 if (python) {
   const [first, second] = peers.Presidio.cpuSeconds.map((seconds, pass) =>
