@@ -81,7 +81,8 @@ export class Batcher<Item, Result = void> {
   private async flush(batch: Waiting<Item, Result>[]): Promise<void> {
     try {
       const results = await this.options.flush(batch.map(({ item }) => item));
-      batch.forEach(({ resolve }, index) => resolve(results[index] as Result));
+      // A tick later, so that the next batch has left before these callers go on, and is served meanwhile.
+      process.nextTick(() => batch.forEach(({ resolve }, index) => resolve(results[index] as Result)));
     } catch (error) {
       if (batch.length > 1 && this.options.isItemFault?.(error)) {
         await this.flush(batch.slice(0, batch.length >> 1));
