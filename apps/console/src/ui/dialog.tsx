@@ -12,7 +12,13 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
     return () => dialog.close();
   }, [ref]);
   return (
-    <dialog ref={ref} aria-labelledby={id} onClose={({ currentTarget }) => currentTarget.open || onClose()}>
+    // `close` comes a moment after Escape, and would undo a key that has opened the dialog again.
+    <dialog
+      ref={ref}
+      aria-labelledby={id}
+      onCancel={onClose}
+      onClose={({ currentTarget }) => currentTarget.open || onClose()}
+    >
       <div className="stack">
         <h2 id={id}>{title}</h2>
         {children}
