@@ -3,11 +3,11 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { firstText } from '../support/client';
 import { Installation, postgresProgram } from '../support/installation';
-import { FIXTURES, MESSAGE, SETTINGS } from './stored';
+import { FIXTURES, MESSAGE, SETTINGS, VALUES } from './stored';
 
 describe.each(readdirSync(FIXTURES))('what %s stored', (release) => {
   const path = (name) => join(FIXTURES, release, name);
-  const { ids, text } = JSON.parse(readFileSync(path('tasks.json'), 'utf8'));
+  const { ids, text, more } = JSON.parse(readFileSync(path('tasks.json'), 'utf8'));
   let installation, client;
 
   beforeAll(async () => {
@@ -45,6 +45,21 @@ describe.each(readdirSync(FIXTURES))('what %s stored', (release) => {
     expect(firstText(await client.settled(ids.queued))).toMatch(/^\[EMAIL_ADDRESS_\w+\]$/);
     expect(firstText(await client.send('redact', { taskId: ids.paused }))).toMatch(/^Write to \[EMAIL_ADDRESS_/);
   });
+
+  // 0.1.0 was captured without these.
+  if (more) {
+    it('gives each kind of value the token that it had', async () => {
+      expect(firstText(await client.send(...VALUES))).toBe(more.values);
+    });
+
+    it("keeps a thread's policy, and an open review", async () => {
+      await client.at('/rest/a2a').send('the plan is gil@example.com', { taskId: more.thread });
+      const { artifacts } = await client.settled(more.thread);
+      expect(artifacts.map(({ parts }) => parts[0].text)).toEqual(['[CUSTOM]', '[CUSTOM] is [EMAIL_ADDRESS]']);
+      const approved = await client.send('approve', { taskId: more.review });
+      expect(firstText(approved)).toMatch(/^\[CUSTOM\] is \[EMAIL_ADDRESS_\w+\]$/);
+    });
+  }
 
   it.each([[['audit', 'verify']], [['audit', 'verify', path('export.jsonl')]], [['projections', 'rebuild']]])(
     'passes %j',
