@@ -1,4 +1,5 @@
 export { Batcher } from './batcher';
+export { Budget, type Release } from './budget';
 export { cached } from './cached';
 export { Loop } from './loop';
 export { untilAborted, within } from './waiting';

@@ -49,6 +49,7 @@ export class Settings {
 
   @Hours() taskTtlHours = 72;
   @Hours() pauseTimeoutHours = 0;
+  @Hours() delegationHours = 24;
   @Hours() webhookRetryHours = 24;
   @Seconds(0) maxWaitSeconds = 55;
   @Seconds(0) drainSeconds = 20;

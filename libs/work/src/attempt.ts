@@ -1,6 +1,6 @@
 import type { Engine } from '@blotter/engine';
 import type { StoredTask } from '@blotter/event-store';
-import type { Actor, Command, Lane, LiveTask } from '@blotter/tasks';
+import type { Actor, Command, FilePart, Lane, LiveTask } from '@blotter/tasks';
 
 type WithoutTicket<C> = C extends { ticket: number } ? Omit<C, 'ticket'> : never;
 
@@ -31,6 +31,13 @@ export class Attempt {
 
   get version(): number {
     return this.latest.task.version;
+  }
+
+  /** For a fetch: the files of the message whose turn it is, as they were sent. */
+  get filesToFetch(): FilePart[] {
+    const { content, unfetched } = this.task;
+    const { parts } = content.history.find(({ version }) => version === unfetched[0])!.message;
+    return parts.filter((part) => part.kind === 'file');
   }
 
   async commit(command: WithoutTicket<Command>): Promise<void> {
