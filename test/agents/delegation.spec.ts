@@ -113,6 +113,19 @@ it('sends nothing when a file is refused, or before a review', async () => {
   expect(JSON.stringify(calls('SendMessage'))).not.toContain('budget');
 });
 
+it('sends no answer before its own review', async () => {
+  await configure({ policy: { review: true } });
+  const { id: taskId } = await client.send('ask around');
+  await client.send('approve', { taskId });
+  const { status } = await client.send('bo@example.org knows the plan', { taskId });
+  expect(status.message.parts[2].data.findings).toMatchObject([{ text: 'bo@example.org' }]);
+  expect(calls('SendMessage')).toHaveLength(1);
+  expect(firstText(await client.send(data({ answers: { add: ['plan'] } }), { taskId }))).toBe(
+    'bo@example.org knows the plan',
+  );
+  expect(JSON.stringify(calls('SendMessage'))).not.toMatch(/bo@|plan/);
+});
+
 it('speaks 0.3 to an older agent, and names the cause when it is turned away', async () => {
   const older = await installation.start(['gateway'], { PROTOCOL_MODE: 'v03_only' });
   await configure({ policy: {}, delegate: { url: older.url, token: API_KEY } });

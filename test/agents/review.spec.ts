@@ -1,3 +1,4 @@
+import { makePdf, selectableText, showing } from '../../libs/documents/test/pdf-files';
 import { newKey } from '../access/support';
 import { data, firstText, inlineFile } from '../support/client';
 import { Installation } from '../support/installation';
@@ -45,6 +46,88 @@ it('follows a decision to drop and add, in files too', async () => {
   expect(await (await fetch(artifacts[0].parts[0].file.uri)).text()).toMatch(
     /^mail \[EMAIL_ADDRESS\] or help@example.com about the \[\w+\]$/,
   );
+});
+
+const findingsOf = ({ status }) => status.message.parts[2].data.findings;
+const decide = ({ id }, answers) => reviewer.send(data({ answers }), { taskId: id });
+async function resultOf({ parts: [{ text, data, file }] }) {
+  if (!file) return text ?? data.note;
+  const bytes = Buffer.from(await (await fetch(file.uri)).arrayBuffer());
+  return file.name.endsWith('.pdf') ? selectableText(bytes) : bytes.toString();
+}
+
+describe.each([
+  ['text', (note) => `/redact ${note}`, {}],
+  ['data', (note) => data({ note }), { path: '/note' }],
+  ['a CSV file', (note) => inlineFile('a.csv', note), { row: 1, column: 1 }],
+  ['a PDF', async (note) => inlineFile('a.pdf', await makePdf(() => ({ content: showing(note) }))), { page: 1 }],
+])('in %s', (_, partOf, place) => {
+  const submitted = async (note) =>
+    sender.send(await partOf(note), {
+      ...underReview,
+      metadata: { blotter: { ...underReview.metadata.blotter, skill: 'pii-redact' } },
+    });
+
+  it('a dropped finding uncovers no other', async () => {
+    const task = await submitted('Our server Jenkins was down. The complaint came from Sarah Jenkins');
+    const { id } = findingsOf(task).find(({ text }) => text === 'Jenkins');
+    const result = await resultOf((await decide(task, { drop: [id] })).artifacts[0]);
+    expect(result).toMatch(/^Our server Jenkins was down. The complaint came from\s+\[PERSON\]$/);
+  });
+
+  it('one occurrence can be dropped alone', async () => {
+    const task = await submitted('from ana@example.com to ana@example.com');
+    const [{ occurrences }] = findingsOf(task);
+    expect(occurrences[1]).toEqual({
+      id: 'finding-1.2',
+      place: { input: 1, start: 24, ...place },
+      before: 'from ana@example.com to ',
+      after: '',
+    });
+    const result = await resultOf((await decide(task, { drop: ['finding-1.2'] })).artifacts[0]);
+    // A PDF draws its replacements last.
+    expect(result.replace(' [EMAIL_ADDRESS]', '')).toBe('from to ana@example.com');
+  });
+
+  it('a term that matches nothing is asked again', async () => {
+    const task = await submitted('ana@example.com runs the falconry');
+    const { status } = await decide(task, { add: ['falcon', 'runs', 'example.com'] });
+    expect([status.state, status.message.parts[0].text]).toEqual([
+      'input-required',
+      expect.stringMatching(/^Nothing matches "falcon"\./),
+    ]);
+    expect(await resultOf((await decide(task, { add: ['Falconry'] })).artifacts[0])).not.toMatch(/ana|falconry/);
+  });
+});
+
+it('replaces an added term that the policy keeps, or that a dropped finding holds', async () => {
+  const policy = { review: true, action: 'label', entities: { CUSTOM: 'keep' }, never: ['budget'] };
+  const task = await sender.send('/redact ask help@example.com about the budget', {
+    metadata: { blotter: { policy } },
+  });
+  const answers = { drop: ['finding-1'], add: ['budget', 'help'] };
+  expect(firstText(await decide(task, answers))).toMatch(/^ask \[EMAIL_ADDRESS\] about the \[CUSTOM\w*\]$/);
+});
+
+it('leaves a dropped occurrence out of what is detected', async () => {
+  const task = await submit('/detect ana@example.com or ana@example.com');
+  expect((await decide(task, { drop: ['finding-1.1'] })).artifacts[0].parts[0].data.entities).toMatchObject([
+    { start: 19 },
+  ]);
+});
+
+it('passes no unreadable file off as free of personal data', async () => {
+  const bad = inlineFile('bad.json', '{"name": "Ana Ruiz"');
+  expect((await submit(bad)).status).toMatchObject({
+    state: 'failed',
+    message: { parts: [{ text: expect.stringContaining('File 1 (bad.json)') }] },
+  });
+  const task = await submit([bad, inlineFile('good.txt', 'ana@example.com')]);
+  expect(task.status.message.parts[0].text).toContain('Not every file could be read');
+  expect(await decide(task, { decision: 'approve' })).toMatchObject({
+    status: { state: 'failed', message: { parts: [{ text: expect.stringContaining('File 1 (bad.json)') }] } },
+    artifacts: [{ name: 'good.txt' }],
+  });
 });
 
 it('takes neither new work nor another policy in place of an answer', async () => {

@@ -67,6 +67,23 @@ test('a reviewer drops one finding and adds another, and the trail names them', 
   expect((await readsOf(admin, id)).filter(({ actor }) => actor === page.user.id)).toHaveLength(1);
 });
 
+test('a reviewer leaves one occurrence of a value, and is told of a term that matches nothing', async () => {
+  const { client: admin } = await newOrganization(site.admin);
+  const { id } = await admin.send(`/redact from ${EMAIL} and then to ${EMAIL}`, REVIEWED);
+  const page = await site.signedIn('/review', { admin, scopes: ['a2a', 'restore'] });
+  await page.getByRole('navigation', { name: 'Tasks to review' }).getByRole('link').click();
+  await page.getByLabel('Also redact').fill('merger');
+  await button(page, 'Approve').click();
+  await page.getByText('Nothing matches "merger"').waitFor();
+  await page.getByText('Where it stands').click();
+  await page
+    .getByLabel(/^Leave/)
+    .last()
+    .check();
+  await button(page, 'Approve').click();
+  expect(firstText(await admin.settled(id, ['completed']))).toBe(`from [EMAIL_ADDRESS] and then to ${EMAIL}`);
+});
+
 test('a reviewer rejects, and a colleague without restore sees no value and cannot decide', async () => {
   const { id } = await site.admin.send(`/redact mail ${EMAIL}`, REVIEWED);
   const colleague = await site.signedIn(`/review?task=${id}`, { scopes: ['a2a'] });

@@ -1,7 +1,9 @@
+import iconv from 'iconv-lite';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeDocx, paragraph, run } from '../../libs/documents/test/office-files';
 import { makePdf, selectableText, showing } from '../../libs/documents/test/pdf-files';
-import { collect, inlineFile, sendParams, WAIT } from '../support/client';
+import { collect, inlineFile, NO_WAIT, sendParams, WAIT } from '../support/client';
 import { startFileServer } from '../support/file-server';
 import { Installation } from '../support/installation';
 import { times, until } from '../support/until';
@@ -166,6 +168,21 @@ describe('judging a file', () => {
     expect(await failureOf(inlineFile(name, content))).toMatch(new RegExp(`^File 1 \\(${name}\\): .*${cause}`));
   });
 
+  it("follows the sender's charset, and a server's unless that is its default", async () => {
+    const bytes = iconv.encode('Łódź: ana@example.com', 'iso-8859-2');
+    const serve = (path, charset, body) =>
+      files.serve(path, (response) => response.setHeader('content-type', `text/plain; charset=${charset}`).end(body));
+    const { artifacts } = await client.send(
+      [
+        inlineFile('a.txt', bytes, 'text/plain; charset=iso-8859-2'),
+        serve('/latin2.txt', 'iso-8859-2', bytes),
+        serve('/default.txt', 'ISO-8859-1', 'Łódź: ana@example.com'),
+      ],
+      { ...WAIT, metadata: { blotter: { skill: 'pii-detect', policy: { always: ['Łódź'] } } } },
+    );
+    expect(artifacts.map(({ parts }) => parts[0].data.entities[0].text)).toEqual(['Łódź', 'Łódź', 'Łódź']);
+  });
+
   it("minds the server's header too", async () => {
     const page = (response) => response.writeHead(200, { 'content-type': 'text/html' }).end('Please sign in');
     expect(await failureOf(files.serve('/sign-in', page, { name: 'a.txt', mimeType: 'text/plain' }))).toContain(
@@ -257,6 +274,22 @@ describe('results', () => {
     expect((await collect(stream)).at(-1).result.status.state).toBe('canceled');
     expect(readdirSync(join(installation.dataDir, 'files', id))).toHaveLength(1);
   });
+});
+
+it('loads no ZIP or XML parser into the process that holds the master key', async () => {
+  const own = await Installation.withServers();
+  try {
+    const [{ client }, worker] = [
+      await own.start(['gateway']),
+      await own.start(['attachment-worker'], { NODE_DEBUG: 'module' }),
+    ];
+    const { id } = await client.send(inlineFile('a', await makeDocx(paragraph(run('a')))), NO_WAIT);
+    await until(async () => (await client.get(id)).history[0].parts[0].file.mimeType?.includes('wordprocessingml'));
+    const loaded = (name) => worker.stderr.includes(name);
+    expect([loaded('fetcher.js'), loaded('@zip.js'), loaded('saxes')]).toEqual([true, false, false]);
+  } finally {
+    await own.remove();
+  }
 });
 
 it('refuses a name that leads to loopback when it connects, unless that is allowed', async () => {

@@ -1,7 +1,9 @@
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import iconv from 'iconv-lite';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePdf, selectableText, showing } from '../../libs/documents/test/pdf-files';
-import { Installation } from '../support/installation';
+import { CLI, Installation } from '../support/installation';
 
 // No server is started: these commands need none.
 const installation = new Installation();
@@ -27,23 +29,51 @@ it('detects, under a policy', async () => {
   expect(JSON.parse(stdout).entities).toMatchObject([{ type: 'EMAIL_ADDRESS', text: 'ana@example.com', start: 17 }]);
 });
 
-it('writes files under their names, warns of a telling name, and goes on past a bad file', async () => {
+it('takes personal data out of names unless told to keep them, and goes on past a bad file', async () => {
   const pdf = file('letter.pdf', await makePdf(() => ({ content: showing('Write to ana@example.com') })));
+  const named = [file('ana@example.com.txt', 'fine'), file('bo@example.com.txt', 'too'), file('upc.csv', 'a,b')];
+  const policy = file('labels.json', '{"action": "label"}');
   const { code, stderr } = await run([
     'redact',
     file('bad.json', '{'),
     pdf,
-    file('ana@example.com.txt', 'fine'),
+    ...named,
+    '--policy',
+    policy,
     '--out',
     at('out'),
   ]);
   expect(await selectableText(readFileSync(at('out/letter.pdf')))).toMatch(/^Write to (?!ana)/);
-  expect(readFileSync(at('out/ana@example.com.txt'), 'utf8')).toBe('fine');
-  expect([code, stderr.match(/name holds personal data/g).length, stderr]).toEqual([
-    1,
-    1,
-    expect.stringMatching(/bad.json: .*corrupt/),
+  expect(readdirSync(at('out')).sort()).toEqual([
+    '[EMAIL_ADDRESS] (2).txt',
+    '[EMAIL_ADDRESS].txt',
+    'letter.pdf',
+    'upc.csv',
   ]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/bad.json: .*corrupt[^]*written as \[EMAIL/)]);
+  await run(['redact', named[0], '--keep-names', '--out', at('kept')]);
+  expect(readdirSync(at('kept'))).toEqual(['ana@example.com.txt']);
+});
+
+it.each([
+  ['windows-1252', '', []],
+  ['utf-16be', '\ufeff', []],
+  ['utf-16le', '', ['--encoding', 'utf-16le']],
+])('reads and writes %s, on standard input and in a file', (encoding, mark, options) => {
+  const input = iconv.encode(`${mark}We met Renée Bergström at the café.\r\n`, encoding);
+  for (const paths of [[], [file('encoded.txt', input)]]) {
+    const { stdout } = spawnSync(process.execPath, [CLI, 'redact', ...paths, ...options], { input });
+    expect(iconv.decode(stdout, encoding, { stripBOM: false })).toMatch(
+      new RegExp(`^${mark}We met \\[PERSON_\\w+] at the café.\r\n$`),
+    );
+  }
+});
+
+// Linux has a device that is always full.
+(existsSync('/dev/full') ? it : it.skip)('says so when the disk is full', () => {
+  const stdio = ['pipe', openSync('/dev/full', 'w'), 'pipe'];
+  const { status, stderr } = spawnSync(process.execPath, [CLI, 'redact'], { input: 'a', stdio, encoding: 'utf8' });
+  expect([status, stderr]).toEqual([1, expect.stringContaining('no space left')]);
 });
 
 it('never overwrites an input or another result', async () => {
@@ -57,7 +87,9 @@ it('never overwrites an input or another result', async () => {
 });
 
 it.each([
-  [['redact'], Buffer.from('ana@example.com', 'utf16le'), 'must be UTF-8'],
+  [['redact'], Buffer.from('ana@example.com', 'utf16le'), '--encoding'],
+  [['redact'], Buffer.from([...Buffer.from('Please call Íñigo Álvarez and Łukasz Żółć today.'), 0xa0]), '--encoding'],
+  [['redact'], '%PDF-1.7', 'not text'],
   [['redact', 'a', 'b'], '', 'need --out'],
   [['redact', 'missing.txt'], '', 'no such file'],
   [['detect', '--policy', 'package.json'], '', 'policy.name is unknown'],

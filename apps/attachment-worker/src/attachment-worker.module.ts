@@ -1,9 +1,10 @@
 import { Settings } from '@blotter/config';
+import { FileIdentifier } from '@blotter/redaction';
 import { StepRunner } from '@blotter/work';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { Fetcher } from './fetcher';
 
-@Module({ providers: [Fetcher] })
+@Module({ providers: [Fetcher, FileIdentifier] })
 export class AttachmentWorkerModule implements OnApplicationBootstrap {
   constructor(
     private readonly steps: StepRunner,

@@ -1,9 +1,10 @@
 import { Slots } from '@blotter/async';
 import { Blobs } from '@blotter/blobs';
 import { Settings } from '@blotter/config';
-import { checkLabels, DocumentError, identifyDocument } from '@blotter/documents';
+import { charsetOf, checkLabels, DocumentError } from '@blotter/documents';
 import { Egress, EgressError, type Download } from '@blotter/egress';
 import { hasCode } from '@blotter/errors';
+import { FileFault, FileIdentifier } from '@blotter/redaction';
 import { withoutQuery, type FilePart } from '@blotter/tasks';
 import type { Attempt } from '@blotter/work';
 import { Injectable } from '@nestjs/common';
@@ -20,16 +21,13 @@ export class Fetcher {
   constructor(
     private readonly egress: Egress,
     private readonly blobs: Blobs,
+    private readonly identifier: FileIdentifier,
     private readonly settings: Settings,
   ) {}
 
   async fetchFiles(attempt: Attempt): Promise<void> {
-    const { content, unfetched } = attempt.task;
-    const { parts } = content.history.find(({ version }) => version === unfetched[0])!.message;
     const slots = new Slots(FILES_AT_ONCE);
-    const files = await Promise.all(
-      parts.flatMap((part) => (part.kind === 'file' ? slots.run(() => this.bringIn(attempt, part)) : [])),
-    );
+    const files = await Promise.all(attempt.filesToFetch.map((part) => slots.run(() => this.bringIn(attempt, part))));
     await attempt.commit({ type: 'store-files', files });
   }
 
@@ -41,8 +39,9 @@ export class Fetcher {
         : { bytes: Buffer.from(inline!, 'base64'), mediaType: undefined };
       // What the server calls the file counts too, even where the caller has declared a type.
       if (part.mediaType && mediaType) refuseIfForbidden(mediaType);
-      const type = await identifyDocument({ bytes, name: file.name, mediaType: part.mediaType ?? mediaType });
-      return { ...file, mediaType: type.mediaType, ...(await this.blobs.write(attempt, bytes)) };
+      const input = { bytes, name: file.name, mediaType: part.mediaType ?? withoutDefaultCharset(mediaType) };
+      const actual = await this.identifier.mediaTypeOf(input, attempt.task.origin.organizationId, attempt.signal);
+      return { ...file, mediaType: actual, ...(await this.blobs.write(attempt, bytes)) };
     } catch (error) {
       return { ...file, problem: this.problemOf(error) };
     }
@@ -61,7 +60,7 @@ export class Fetcher {
   }
 
   private problemOf(error: unknown): string {
-    if (error instanceof DocumentError) return error.message;
+    if (error instanceof DocumentError || error instanceof FileFault) return error.message;
     if (!(error instanceof EgressError)) throw error;
     return error.kind === 'too-large'
       ? `File exceeds maximum size of ${this.settings.maxFileBytes} bytes. Split it.`
@@ -75,6 +74,11 @@ function refuseIfForbidden(mediaType: string): void {
   } catch (error) {
     if (hasCode(error, 'forbidden')) throw error;
   }
+}
+
+/** Servers put these two on all their text, whatever it is in. */
+function withoutDefaultCharset(mediaType: string | undefined): string | undefined {
+  return /^(utf-8|iso-8859-1)$/i.test(charsetOf(mediaType) ?? '') ? mediaType!.split(';')[0] : mediaType;
 }
 
 /** The last segment of a URL's path, if it looks like a file's name and not like a script that serves files. */

@@ -20,8 +20,12 @@ const program = new Command('blotter')
 for (const add of [addStartCommand, addScanCommands, addAdminCommands, addAuditCommands, addOperationCommands])
   add(program);
 
-// A reader such as `head` has seen enough.
-process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
+process.stdout.on('error', (error) => {
+  // A reader such as `head` has seen enough.
+  if (codeOf(error) === 'EPIPE') process.exit(0);
+  console.error(`blotter: The output could not be written: ${messageOf(error)}`);
+  process.exit(1);
+});
 
 program.parseAsync().catch((error: unknown) => {
   console.error(`blotter: ${messageOf(error) || codeOf(error)}`);

@@ -4,12 +4,15 @@ import {
   countByType,
   countsOf,
   detectParts,
+  inputOf,
   review,
   PasswordNeeded,
   redactParts,
+  type Approval,
   type Found,
   type Placement,
   type Redacted,
+  type Redactor,
   type Redactors,
 } from '@blotter/redaction';
 import { BUILT_IN, type ArtifactDraft, type Outcome, type Skill, type SkillContext } from '@blotter/skills';
@@ -17,23 +20,25 @@ import type { Part } from '@blotter/tasks';
 
 /** `pii-detect`, `pii-redact` and `file-redact`. Each gives one artifact for each part, whatever its kind. */
 export function scanningSkills(redactors: Redactors, placement: Placement): Skill[] {
-  const find = (task: SkillContext, policy: Policy) =>
-    redactors.use(placement, task, policy, (redactor) => detectParts(task, redactor));
+  async function detect(task: SkillContext, { policy, ...work }: Approval) {
+    const found = await redactors.use(placement, task, policy, (redactor) => detectParts(task, redactor, work));
+    return found.map(findingsArtifact);
+  }
 
-  const detect = async (task: SkillContext, policy: Policy) => (await find(task, policy)).map(findingsArtifact);
-
-  async function redact(task: SkillContext, policy: Policy) {
-    const results = await redactors.use(placement, task, policy, (redactor) => redactParts(task, redactor));
+  async function redact(task: SkillContext, { policy, ...work }: Approval) {
+    const results = await redactors.use(placement, task, policy, (redactor) => redactParts(task, redactor, work));
     return Promise.all(results.map((result) => redactionArtifact(task, result)));
   }
 
   const running = (scan: typeof detect) => async (task: SkillContext) => {
+    const withRedactor = <T>(policy: Policy, work: (redactor: Redactor) => Promise<T>) =>
+      redactors.use(placement, task, policy, work);
     try {
-      const policy = task.policy.review ? await review(task, () => find(task, task.policy)) : task.policy;
-      if ('state' in policy) return policy;
+      const approval = await review(task, { parts: inputOf(task), policy: task.policy, withRedactor });
+      if ('state' in approval) return approval;
       const facts = { detector: DETECTOR_VERSION, reviewed: task.policy.review };
       await Promise.all(
-        (await scan(task, policy)).map((draft) =>
+        (await scan(task, approval)).map((draft) =>
           task.artifact({ ...draft, facts: { counts: draft.facts?.counts, ...facts } }),
         ),
       );

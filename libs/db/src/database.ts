@@ -1,3 +1,4 @@
+import { BlotterError } from '@blotter/errors';
 import { PrismaPg } from '@prisma/adapter-pg';
 import type { Pool, PoolClient, QueryConfig, QueryResultRow } from 'pg';
 import { translateOutage } from './connection';
@@ -20,6 +21,12 @@ export class Database {
   }
 
   readonly query: Query = (text, values) => queryOn(this.pool)(text, values);
+
+  /** Rejects unless it would take a write. A standby answers queries too. */
+  async checkWritable(): Promise<void> {
+    const [row] = await this.query<{ transaction_read_only: string }>('SHOW transaction_read_only');
+    if (row!.transaction_read_only === 'on') throw new BlotterError('unavailable', 'The database is read-only.');
+  }
 
   /** Commits if the work succeeds. */
   async transaction<T>(work: (query: Query) => Promise<T>): Promise<T> {

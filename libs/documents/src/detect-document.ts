@@ -1,6 +1,8 @@
 import type { Finding } from '@blotter/pii';
 import { FoundValues } from './core/found-values.js';
 import { type Field, Inspector } from './core/inspector.js';
+import { around } from './core/around.js';
+import { Spared } from './core/spared.js';
 import { DocumentError } from './document-error.js';
 import type { DocumentInput, Place } from './format.js';
 import { identify } from './identify/identify.js';
@@ -18,13 +20,18 @@ export interface DocumentEntity {
   utf16Start: number;
   utf16End: number;
   place: Place;
+  /** With `surroundings`: the number by which it can be spared, and the text on each side. */
+  field?: number;
+  before?: string;
+  after?: string;
 }
 
 export async function detectDocument(
   input: DocumentInput,
-  options: DetectOptions & { maxFindings?: number },
+  options: DetectOptions & { maxFindings?: number; /** In characters. */ surroundings?: number },
 ): Promise<DocumentEntity[]> {
-  const { scanner, password, maxFindings = Infinity } = options;
+  const { scanner, password, maxFindings = Infinity, surroundings } = options;
+  const spared = new Spared(options.spared);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const type = await identify(input, limits);
   const values = new FoundValues();
@@ -32,9 +39,13 @@ export async function detectDocument(
 
   async function detect(onProgress?: DetectOptions['onProgress']) {
     const entities: DocumentEntity[] = [];
-    const list = (field: Field, findings: Finding[]) => {
+    const list = (field: Field, all: Finding[], number: number) => {
+      const findings = spared.without(field, all, number);
       if (entities.length + findings.length > maxFindings) throw tooManyToList(maxFindings);
-      addEntities(entities, field, findings);
+      for (const entity of entitiesOf(field, findings))
+        entities.push(
+          surroundings ? { ...entity, field: number, ...around(field.content.text, entity, surroundings) } : entity,
+        );
     };
     const inspector = new Inspector(values, list, scanner);
     await readDocument(input.bytes, type, { ...shared, inspector, onProgress, rasterize: 'needed' });
@@ -53,15 +64,15 @@ function tooManyToList(limit: number): DocumentError {
   );
 }
 
-function addEntities(entities: DocumentEntity[], { content: { text }, place = {} }: Field, findings: Finding[]): void {
+function entitiesOf({ content: { text }, place = {} }: Field, findings: Finding[]): DocumentEntity[] {
   let units = 0;
   let codePoints = 0;
   const countTo = (offset: number): number => {
     for (; units < offset; codePoints++) units += text.codePointAt(units)! > 0xffff ? 2 : 1;
     return codePoints;
   };
-  for (const { type, score, start, end } of findings) {
+  return findings.map(({ type, score, start, end }) => {
     const offsets = { start: countTo(start), end: countTo(end), utf16Start: start, utf16End: end };
-    entities.push({ type, text: text.slice(start, end), score, ...offsets, place });
-  }
+    return { type, text: text.slice(start, end), score, ...offsets, place };
+  });
 }

@@ -1,7 +1,13 @@
+import type { Scanner } from '@blotter/pii';
 import { extname } from 'node:path';
 import { encoded, whole } from './core/editable-text.js';
 import type { Inspector } from './core/inspector.js';
 import type { FileType } from './identify/file-types.js';
+
+/** The same scanner, without the findings that score less. */
+export function atLeast(threshold: number, scanner: Scanner): Pick<Scanner, 'find'> {
+  return { find: (passages) => scanner.find(passages).map((found) => found.filter(({ score }) => score >= threshold)) };
+}
 
 /** Inspects a name after the file's content, so that what was found there is known. Returns the edited name. */
 export function redactFileName(

@@ -4,6 +4,7 @@ import type { Limits } from './limits.js';
 export interface DocumentInput {
   bytes: Buffer;
   name?: string;
+  /** Its `charset` says how text is encoded. */
   mediaType?: string;
 }
 
@@ -42,6 +43,8 @@ export interface About {
 export interface Job {
   readonly limits: Limits;
   readonly password?: string;
+  /** Of a text format. */
+  readonly encoding?: string;
   /** Whether the file lies inside another. */
   readonly embedded: boolean;
   /** Whether the file is our own result, being searched for what was found. */
@@ -57,7 +60,7 @@ export interface Job {
   /** Counts unpacked bytes against the limit. */
   unpacked(bytes: number): void;
   /** Reports a kind of content that the result leaves out. */
-  removed(what: string): void;
+  readonly removed: (what: string) => void;
   progress(done: number, total: number): void;
 }
 

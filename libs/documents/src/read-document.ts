@@ -27,6 +27,7 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
     const format = await type.load();
     const write = await format(bytes, {
       ...reading,
+      encoding: type.encoding,
       embedded: depth > 0,
       inspect(content, { place, contexts, rereadings, searchOnly } = {}) {
         inspector.add({

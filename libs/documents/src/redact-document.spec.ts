@@ -1,4 +1,4 @@
-import { redact, redactText, replacing } from '../test/redact';
+import { redact, redactText, replacing, scanner } from '../test/redact';
 
 describe('redactDocument', () => {
   it.each([
@@ -8,6 +8,23 @@ describe('redactDocument', () => {
     ['/home/naomi/plain.txt', 'plain.txt'],
   ])('redacts the name %s', async (name, expected) => {
     expect((await redact(name, 'Victor Prescott')).name).toBe(expected);
+  });
+
+  it('replaces a doubtful finding in a name only below the threshold, or if the content bears it out', async () => {
+    const find = (passages) => scanner.find(passages).map((found) => found.map((each) => ({ ...each, score: 0.6 })));
+    const nameOf = async (content: string, nameThreshold?: number) =>
+      (await redact('Victor Hugo.txt', content, { scanner: { ...scanner, find }, nameThreshold })).name;
+    expect([await nameOf('a'), await nameOf('a', 0.75), await nameOf('Victor Hugo', 0.75)]).toEqual([
+      '[PERSON].txt',
+      'Victor Hugo.txt',
+      '[PERSON].txt',
+    ]);
+  });
+
+  it('lets a spared occurrence excuse no other that is still there on reading back', async () => {
+    const replacer = replacing(jest.fn().mockReturnValueOnce('[PERSON_] Victor Prescott').mockReturnValue('#'));
+    const spared = [{ field: 0, utf16Start: 17, text: 'Victor Prescott' }];
+    expect(await redactText('a.txt', 'Victor Prescott; Victor Prescott', { replacer, spared })).toBe('[PERSON_] #; #');
   });
 
   it('counts by type and reports progress', async () => {

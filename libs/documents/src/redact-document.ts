@@ -1,12 +1,13 @@
 import type { Finding, Replacer, Scanner } from '@blotter/pii';
 import { FoundValues } from './core/found-values.js';
 import { type Field, Inspector } from './core/inspector.js';
+import { Spared, type Spot } from './core/spared.js';
 import { StandIns } from './core/stand-ins.js';
 import { DocumentError } from './document-error.js';
-import { redactFileName } from './file-name.js';
+import { atLeast, redactFileName } from './file-name.js';
 import type { DocumentInput, Job } from './format.js';
 import { fileType } from './identify/file-types.js';
-import { identify } from './identify/identify.js';
+import { identify, mediaTypeOf } from './identify/identify.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { readDocument } from './read-document.js';
 
@@ -16,12 +17,16 @@ export interface DetectOptions {
   /** Counts pages, or else parts and embedded files. In a long part and while a result is read back, it repeats the last step as a sign of life. */
   onProgress?: (done: number, total: number) => void;
   limits?: Partial<Limits>;
+  /** Occurrences to leave as they are. */
+  spared?: readonly Spot[];
 }
 
 export interface RedactOptions extends DetectOptions {
   replacer: Replacer;
   /** Turns every PDF page into a picture, which leaves nothing of its fonts or spacing. */
   rasterize?: boolean;
+  /** The least score of a finding in the file's name that the content does not bear out. */
+  nameThreshold?: number;
 }
 
 export interface RedactedDocument {
@@ -41,7 +46,8 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   const { scanner, replacer, password } = options;
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const type = await identify(input, limits);
-  const resultType = fileType(type.convertsTo ?? type.format)!;
+  const resultType = type.convertsTo ? fileType(type.convertsTo)! : type;
+  const spared = new Spared(options.spared);
   const values = new FoundValues();
   const counts: Record<string, number> = {};
   const removed = new Set<string>();
@@ -55,6 +61,7 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   let steps = 1;
 
   function replace({ content }: Field, findings: Finding[]): void {
+    if (findings.length === 0) return;
     editedFields++;
     content.edit(
       findings.map(({ type, start, end }) => {
@@ -67,11 +74,16 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   }
 
   async function redact(): Promise<{ bytes: Buffer; name: string }> {
-    const inspector = new Inspector(values, replace, scanner);
+    const inspector = new Inspector(
+      values,
+      (field, findings, number) => replace(field, spared.without(field, findings, number)),
+      scanner,
+    );
     const rasterize = options.rasterize ? 'all' : 'needed';
     const onProgress = (done: number, total: number) => options.onProgress?.(done, (steps = total));
     const write = await readDocument(input.bytes, type, { ...shared, inspector, password, rasterize, onProgress });
-    const name = redactFileName(input.name, type, resultType, inspector);
+    const nameInspector = new Inspector(values, replace, atLeast(options.nameThreshold ?? 0, scanner));
+    const name = redactFileName(input.name, type, resultType, nameInspector);
     return { bytes: await write(), name };
   }
 
@@ -82,7 +94,10 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
       for (const { start, end } of values.search(standIn)) values.excuse(standIn.slice(start, end));
     }
     editedFields = 0;
-    const inspector = new Inspector(values, replace);
+    spared.startReadingBack(values);
+    const inspector = new Inspector(values, (field, findings) =>
+      replace(field, spared.withoutAllowed(field, findings)),
+    );
     const onProgress = () => options.onProgress?.(steps, steps);
     const write = await readDocument(bytes, resultType, {
       ...shared,
@@ -97,7 +112,8 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   const result = await redact();
   for (const rasterize of READ_BACKS) {
     const edited = values.size > 0 && (await readBack(result.bytes, rasterize));
-    if (!edited) return { ...result, mediaType: resultType.mediaTypes[0], counts, removed: [...removed] };
+    if (!edited)
+      return { ...result, mediaType: mediaTypeOf(resultType, input.mediaType), counts, removed: [...removed] };
     result.bytes = edited;
   }
   throw new DocumentError(

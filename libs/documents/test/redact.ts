@@ -30,6 +30,19 @@ export const scanner: Scanner = {
     }),
 };
 
+/** Finds these names wherever they stand. */
+export function finding(...names: string[]): Scanner {
+  const pattern = new RegExp(names.join('|'), 'g');
+  const find = (text: string) =>
+    [...text.matchAll(pattern)].map(({ 0: name, index }) => ({
+      type: 'PERSON',
+      start: index,
+      end: index + name.length,
+      score: 1,
+    }));
+  return { ...scanner, find: (passages) => passages.map(({ text }) => find(text)) };
+}
+
 export function replacing(replace: Replacer['replace']): Replacer {
   return { replace, tokens: new Map() };
 }

@@ -1,13 +1,6 @@
-import {
-  createReplacer,
-  createScanner,
-  detectContents,
-  redactContents,
-  type Content,
-  type Replacer,
-  type Scanner,
-} from '@blotter/pii';
-import type { FileInput, OnProgress, Redactor, RedactorSetup } from './redactor';
+import { createReplacer, createScanner, detectContents, type Replacer, type Scanner } from '@blotter/pii';
+import type { ContentsInput, FileInput, OnProgress, Redactor, RedactorSetup } from './redactor';
+import { detectUnspared, redactUnspared } from './sparing';
 import { TokenCollector } from './token-file';
 
 // A list of findings is part of its task, which is loaded whole at each read.
@@ -25,22 +18,29 @@ export class LocalRedactor implements Redactor {
     if (earlier.length > 0) detectContents(earlier, this.scanner);
   }
 
-  detect(contents: Content[]) {
-    return Promise.resolve(detectContents(contents, this.scanner));
+  detect(input: ContentsInput) {
+    return Promise.resolve(detectUnspared(input, this.scanner));
   }
 
-  redact(contents: Content[]) {
-    return Promise.resolve(redactContents(contents, this.scanner, this.replacer));
+  redact(input: ContentsInput) {
+    return Promise.resolve(redactUnspared(input, this.scanner, this.replacer));
   }
 
-  async detectFile({ password, ...file }: FileInput, onProgress?: OnProgress) {
+  async detectFile({ password, spared, surroundings, ...file }: FileInput, onProgress?: OnProgress) {
     const { detectDocument } = await loadDocuments();
-    return detectDocument(file, { scanner: this.scanner, password, onProgress, maxFindings: MAX_FINDINGS });
+    return detectDocument(file, {
+      scanner: this.scanner,
+      password,
+      spared,
+      surroundings,
+      onProgress,
+      maxFindings: MAX_FINDINGS,
+    });
   }
 
-  async redactFile({ password, ...file }: FileInput, onProgress?: OnProgress) {
+  async redactFile({ password, spared, ...file }: FileInput, onProgress?: OnProgress) {
     const { redactDocument } = await loadDocuments();
-    return redactDocument(file, { scanner: this.scanner, replacer: this.replacer, password, onProgress });
+    return redactDocument(file, { scanner: this.scanner, replacer: this.replacer, password, spared, onProgress });
   }
 
   takeTokens() {

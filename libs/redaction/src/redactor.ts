@@ -1,4 +1,4 @@
-import type { DocumentEntity, DocumentInput, RedactedDocument } from '@blotter/documents';
+import type { DocumentEntity, DocumentInput, RedactedDocument, Spot } from '@blotter/documents';
 import type { Content, Entity, RedactedEntity } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
 import type { Tokens } from './token-file';
@@ -11,16 +11,25 @@ export interface RedactorSetup {
   earlier: Content[];
 }
 
+export interface ContentsInput {
+  contents: Content[];
+  /** For each of the contents, the occurrences to leave as they are. */
+  spared: (Spot[] | undefined)[];
+}
+
 export interface FileInput extends DocumentInput {
   password?: string;
+  spared?: Spot[];
+  /** How many characters to give on each side of a finding. */
+  surroundings?: number;
 }
 
 export type OnProgress = (done: number, total: number) => void;
 
 /** Finds and replaces personal data for one message, and remembers across its parts what it has found. */
 export interface Redactor {
-  detect(contents: Content[]): Promise<Entity[][]>;
-  redact(contents: Content[]): Promise<{ content: Content; entities: RedactedEntity[] }[]>;
+  detect(input: ContentsInput): Promise<Entity[][]>;
+  redact(input: ContentsInput): Promise<{ content: Content; entities: RedactedEntity[] }[]>;
   detectFile(file: FileInput, onProgress?: OnProgress): Promise<DocumentEntity[]>;
   redactFile(file: FileInput, onProgress?: OnProgress): Promise<RedactedDocument>;
   /** The tokens given out since the last call, with their values. Many come as a token file, a piece at each call. */

@@ -1,20 +1,31 @@
+import type { Spot } from '@blotter/documents';
 import type { Policy } from '@blotter/policy';
 import type { Answer, Outcome, SkillContext } from '@blotter/skills';
-import type { Question } from '@blotter/tasks';
-import type { Found } from './scan-parts';
-
-interface Finding {
-  id: string;
-  type: string;
-  text: string;
-  count: number;
-}
+import type { Part, Question } from '@blotter/tasks';
+import { onlyTerms, termFinder, unmatchedTerms, withTerms } from './added-terms';
+import { findingsIn, shown, SURROUNDINGS, type Finding } from './findings';
+import type { Redactor } from './redactor';
+import { detectParts, type Work } from './scan-parts';
 
 interface Memory {
+  /** Which of a skill's reviews this is. */
+  step?: string;
   findings: Finding[];
+  /** Why files could not be read, by their place among the parts. Nobody saw their findings, so they stay refused. */
+  refusals?: [index: number, cause: string][];
   /** How many answers there were when the findings were shown. Only later ones come from a reviewer. */
   answers: number;
 }
+
+export interface Submission {
+  parts: Part[];
+  policy: Policy;
+  withRedactor<T>(policy: Policy, work: (redactor: Redactor) => Promise<T>): Promise<T>;
+  /** Tells a skill's later reviews from its first. */
+  step?: string;
+}
+
+export type Approval = Work & { policy: Policy };
 
 const QUESTIONS: Question[] = [
   {
@@ -25,40 +36,135 @@ const QUESTIONS: Question[] = [
   },
   {
     id: 'drop',
-    prompt: 'Optional: a list of the findings to leave as they are, each by its id or its text.',
+    prompt: 'Optional: a list of the findings or single occurrences to leave as they are, each by its id.',
     type: 'text',
   },
   { id: 'add', prompt: 'Optional: a list of further terms to treat as personal data.', type: 'text' },
 ];
 
-/** Pauses with the findings until a reviewer decides. Then gives the policy that carries out the decision. */
-export async function review(task: SkillContext, find: () => Promise<Found[]>): Promise<Policy | Outcome> {
-  const memory = task.memory as Memory | undefined;
-  if (!memory) {
-    const findings = distinct(await find());
-    await task.remember({ findings, answers: task.answers.length } satisfies Memory);
-    return ask(findings);
-  }
-  // The first answer that decides anything stands. Later ones answer other questions, and may come from anyone.
-  const decisions = task.answers.slice(memory.answers).map((answer) => decide(task.policy, memory.findings, answer));
-  return decisions.find((decision) => !('questions' in decision)) ?? decisions.at(-1) ?? ask(memory.findings);
+/** Where the policy asks for it, pauses with the findings until a reviewer decides. Gives the work to be done then. */
+export async function review(task: SkillContext, submission: Submission): Promise<Approval | Outcome> {
+  const { parts, policy } = submission;
+  return policy.review ? new Review(task, submission).run() : { parts, policy };
 }
 
-function decide(policy: Policy, findings: Finding[], { text, values }: Answer): Policy | Outcome {
-  const [drop, add] = [termsOf(values.drop), termsOf(values.add)];
-  if (!drop || !add) return ask(findings, '"drop" and "add" must be lists of text.');
-  const given = values.decision ?? (drop.length + add.length > 0 ? 'approve' : text);
-  const decision = typeof given === 'string' ? given.trim().toLowerCase().replace(/[.!]$/, '') : '';
-  if (/^reject(ed)?$/.test(decision)) return { state: 'rejected', say: 'The reviewer rejected the findings.' };
-  if (!/^approved?$/.test(decision)) return ask(findings, 'The answer was neither "approve" nor "reject".');
+class Review {
+  constructor(
+    private readonly task: SkillContext,
+    private readonly submission: Submission,
+  ) {}
 
-  const dropped = drop.map((term) => findings.find(({ id, text }) => term === id || term === text)?.text);
-  if (dropped.includes(undefined)) return ask(findings, 'An entry of "drop" is none of the findings.');
-  return {
-    ...policy,
-    never: [...(policy.never ?? []).filter((term) => !add.includes(term)), ...(dropped as string[])],
-    always: [...(policy.always ?? []).filter((term) => !dropped.includes(term)), ...add],
-  };
+  async run(): Promise<Approval | Outcome> {
+    const { task, submission } = this;
+    const memory = task.memory as Partial<Memory> | undefined;
+    if (!memory?.findings || memory.step !== submission.step) return this.begin();
+    const refusals = new Map(memory.refusals);
+    const readable = submission.parts.filter((part, index) => {
+      if (part.kind === 'file' && refusals.has(index)) task.refuseFile(part, refusals.get(index)!);
+      return !refusals.has(index);
+    });
+    const findings = await this.withOccurrences(memory.findings);
+    let fault: string | undefined;
+    // The first answer that decides anything stands. Later ones answer other questions, and may come from anyone.
+    for (const answer of task.answers.slice(memory.answers)) {
+      const decision = await this.decide(answer, findings, readable);
+      if (typeof decision !== 'string') return decision;
+      fault = decision;
+    }
+    return this.ask(findings, fault);
+  }
+
+  private async begin(): Promise<Outcome> {
+    const { task } = this;
+    const { parts, step } = this.submission;
+    const { findings, refusals } = await this.find();
+    // Nothing is left to review. The task fails with each file's cause.
+    if (refusals.length === parts.length) return { state: 'completed' };
+    const memory: Memory = { step, findings, refusals, answers: task.answers.length };
+    await task.remember({ ...(task.memory as object | undefined), ...memory });
+    return this.ask(findings);
+  }
+
+  private async find() {
+    const { parts, policy } = this.submission;
+    const refusals: [number, string][] = [];
+    const onRefusal = (part: Part, cause: string) => void refusals.push([parts.indexOf(part), cause]);
+    const found = await this.detect(policy, { parts, surroundings: SURROUNDINGS, onRefusal });
+    return { findings: findingsIn(found, parts), refusals };
+  }
+
+  private detect(policy: Policy, work: Work) {
+    return this.submission.withRedactor(policy, (redactor) => detectParts(this.task, redactor, work));
+  }
+
+  /** A task that was paused by version 0.2 has stored only each finding's text. */
+  private async withOccurrences(findings: Finding[]): Promise<Finding[]> {
+    if (findings.every((finding) => 'occurrences' in finding)) return findings;
+    const byText = new Map((await this.find()).findings.map(({ text, occurrences }) => [text, occurrences]));
+    return findings.map((finding) => ({
+      ...finding,
+      occurrences: (byText.get(finding.text) ?? []).map((each, index) => ({
+        ...each,
+        id: `${finding.id}.${index + 1}`,
+      })),
+    }));
+  }
+
+  /** Gives a string if the answer has to be asked for again, with the reason. */
+  private async decide({ text, values }: Answer, findings: Finding[], parts: Part[]) {
+    const [drop, add] = [termsOf(values.drop), termsOf(values.add)];
+    if (!drop || !add) return '"drop" and "add" must be lists of text.';
+    const given = values.decision ?? (drop.length + add.length > 0 ? 'approve' : text);
+    const decision = typeof given === 'string' ? given.trim().toLowerCase().replace(/[.!]$/, '') : '';
+    if (/^reject(ed)?$/.test(decision))
+      return { state: 'rejected', say: 'The reviewer rejected the findings.' } satisfies Outcome;
+    if (!/^approved?$/.test(decision)) return 'The answer was neither "approve" nor "reject".';
+
+    const known = new Set(
+      findings.flatMap(({ id, text, occurrences }) => [id, text, ...occurrences.map(({ id }) => id)]),
+    );
+    const unknown = drop.filter((entry) => !known.has(entry));
+    if (unknown.length > 0) return `No finding or occurrence is called ${quoted(unknown)}.`;
+    const { policy } = this.submission;
+    const unmatched = add.length > 0 ? unmatchedTerms(add, await this.detect(onlyTerms(policy, add), { parts })) : [];
+    if (unmatched.length > 0) return `Nothing matches ${quoted(unmatched)}. An added term matches whole words only.`;
+    return { parts, policy: withTerms(policy, add), spared: this.spared(findings, new Set(drop), add) };
+  }
+
+  private spared(findings: Finding[], drop: Set<string>, add: string[]): Map<Part, Spot[]> {
+    const { parts } = this.submission;
+    const spared = new Map(parts.map((part) => [part, [] as Spot[]]));
+    const findAdded = termFinder(add);
+    for (const { id, text, occurrences } of findings) {
+      const dropped = drop.has(id) || drop.has(text) ? occurrences : occurrences.filter(({ id }) => drop.has(id));
+      for (const { place, before, after, spot } of dropped) {
+        // Where the reviewer's two lists disagree, the value goes.
+        const touchesTerm = findAdded(before + text + after).some(
+          ({ start, end }) => start < before.length + text.length && end > before.length,
+        );
+        if (!touchesTerm) spared.get(parts[place.input - 1]!)!.push({ ...spot, text });
+      }
+    }
+    return spared;
+  }
+
+  private ask(findings: Finding[], fault?: string): Outcome {
+    const notice =
+      `${findings.length} findings wait for review by a holder of the restore scope.` +
+      (this.task.hasRefusedFiles
+        ? ' Not every file could be read: those are not among the findings, will not be released, and will fail the task.'
+        : '');
+    return {
+      state: 'input-required',
+      say: [
+        { kind: 'text', text: fault ? `${fault} ${notice}` : notice },
+        { kind: 'data', data: { findings: shown(findings) } },
+      ],
+      questions: QUESTIONS,
+      reviewersOnly: true,
+      raw: { publicParts: notice },
+    };
+  }
 }
 
 function termsOf(value: unknown): string[] | undefined {
@@ -66,25 +172,4 @@ function termsOf(value: unknown): string[] | undefined {
   return terms.every((term) => typeof term === 'string') ? terms.filter((term) => term.trim() !== '') : undefined;
 }
 
-function ask(findings: Finding[], fault?: string): Outcome {
-  const notice = `${findings.length} findings wait for review by a holder of the restore scope.`;
-  return {
-    state: 'input-required',
-    say: [
-      { kind: 'text', text: fault ? `${fault} ${notice}` : notice },
-      { kind: 'data', data: { findings } },
-    ],
-    questions: QUESTIONS,
-    reviewersOnly: true,
-    raw: { publicParts: notice },
-  };
-}
-
-function distinct(found: Found[]): Finding[] {
-  const byText = new Map<string, Finding>();
-  for (const { type, text } of found.flatMap(({ entities }) => entities)) {
-    const finding = byText.get(text) ?? { id: `finding-${byText.size + 1}`, type, text, count: 0 };
-    byText.set(text, { ...finding, count: finding.count + 1 });
-  }
-  return [...byText.values()];
-}
+const quoted = (terms: string[]): string => terms.map((term) => JSON.stringify(term)).join(', ');

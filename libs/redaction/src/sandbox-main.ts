@@ -1,4 +1,5 @@
 // The entry point of a sandbox process.
+import { identifyDocument, type DocumentInput } from '@blotter/documents';
 import { Worker } from 'node:worker_threads';
 import { LocalRedactor } from './local-redactor';
 import type { OnProgress } from './redactor';
@@ -9,6 +10,8 @@ let redactor: LocalRedactor;
 
 async function answer({ setup, method, input }: SandboxCall): Promise<void> {
   try {
+    if (method === 'identifyFile')
+      return reply({ kind: 'result', value: (await identifyDocument(input as DocumentInput)).mediaType });
     if (setup) redactor = new LocalRedactor(setup);
     const call = redactor[method].bind(redactor) as (input: unknown, onProgress: OnProgress) => Promise<unknown>;
     reply({ kind: 'result', value: await call(input, (done, total) => reply({ kind: 'progress', done, total })) });

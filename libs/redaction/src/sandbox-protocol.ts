@@ -3,7 +3,7 @@ import type { Redactor, RedactorSetup } from './redactor';
 export interface SandboxCall {
   /** Starts a new redactor. Without it the call goes to the last one. */
   setup?: RedactorSetup;
-  method: keyof Redactor;
+  method: keyof Redactor | 'identifyFile';
   input: unknown;
 }
 

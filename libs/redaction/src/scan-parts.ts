@@ -1,14 +1,24 @@
-import type { DocumentEntity } from '@blotter/documents';
-import type { Content, Entity, RedactedEntity } from '@blotter/pii';
+import type { DocumentEntity, Spot } from '@blotter/documents';
+import type { Entity, RedactedEntity } from '@blotter/pii';
 import type { Outcome, SkillContext } from '@blotter/skills';
 import type { FilePart, Part } from '@blotter/tasks';
-import { contentOf, countByType, inputOf, partOf } from './parts';
-import { FileFault, type FileInput, type OnProgress, type Redactor } from './redactor';
+import { contentOf, countByType, partOf } from './parts';
+import { FileFault, type ContentsInput, type FileInput, type OnProgress, type Redactor } from './redactor';
 import { takeAll, type Tokens } from './token-file';
 
 const PROGRESS_EVERY_MS = 500;
 
+export interface Work {
+  parts: Part[];
+  /** The occurrences to leave as they are. */
+  spared?: Map<Part, Spot[]>;
+  /** How many characters to give on each side of a finding in a file. */
+  surroundings?: number;
+  onRefusal?: (file: FilePart, cause: string) => void;
+}
+
 export interface Found {
+  part: Part;
   entities: (Entity | DocumentEntity)[];
 }
 
@@ -35,18 +45,19 @@ export class PasswordNeeded extends Error {
   }
 }
 
-export function detectParts(task: SkillContext, redactor: Redactor, parts = inputOf(task)): Promise<Found[]> {
-  return scanParts<Found>(task, parts, {
-    contents: async (contents) => (await redactor.detect(contents)).map((entities) => ({ entities })),
-    file: async (file, onProgress) => ({ entities: await redactor.detectFile(file, onProgress) }),
+export function detectParts(task: SkillContext, redactor: Redactor, work: Work): Promise<Found[]> {
+  return scanParts<Found>(task, work, {
+    contents: async (input, parts) =>
+      (await redactor.detect(input)).map((entities, index) => ({ part: parts[index]!, entities })),
+    file: async (file, onProgress, part) => ({ part, entities: await redactor.detectFile(file, onProgress) }),
   });
 }
 
-export function redactParts(task: SkillContext, redactor: Redactor, parts = inputOf(task)): Promise<Redacted[]> {
+export function redactParts(task: SkillContext, redactor: Redactor, work: Work): Promise<Redacted[]> {
   const takeTokens = () => takeAll(() => redactor.takeTokens());
-  return scanParts<Redacted>(task, parts, {
-    async contents(contents) {
-      const results = await redactor.redact(contents);
+  return scanParts<Redacted>(task, work, {
+    async contents(input) {
+      const results = await redactor.redact(input);
       const tokens = await takeTokens();
       return results.map(({ content, entities }, index) => ({
         part: partOf(content),
@@ -62,34 +73,48 @@ export function redactParts(task: SkillContext, redactor: Redactor, parts = inpu
 }
 
 interface Scan<Result> {
-  contents(contents: Content[]): Promise<Result[]>;
-  file(file: FileInput, onProgress: OnProgress): Promise<Result>;
+  contents(input: ContentsInput, parts: Part[]): Promise<Result[]>;
+  file(file: FileInput, onProgress: OnProgress, part: FilePart): Promise<Result>;
 }
 
 /** A result for each part, in order, but none for a file that is refused. Text and data go first, and all at once. */
-async function scanParts<Result>(task: SkillContext, parts: Part[], scan: Scan<Result>): Promise<Result[]> {
-  const contents = parts.flatMap((part) => (part.kind === 'file' ? [] : contentOf(part)));
-  const ofContents = (contents.length > 0 ? await scan.contents(contents) : []).reverse();
+async function scanParts<Result>(task: SkillContext, work: Work, scan: Scan<Result>): Promise<Result[]> {
+  const inline = work.parts.filter((part) => part.kind !== 'file');
+  const input = { contents: inline.map(contentOf), spared: inline.map((part) => work.spared?.get(part)) };
+  const ofContents = (inline.length > 0 ? await scan.contents(input, inline) : []).reverse();
   const results: Result[] = [];
-  for (const part of parts) {
-    const result = part.kind === 'file' ? await scanFile(task, part, scan) : ofContents.pop();
+  for (const part of work.parts) {
+    const result = part.kind === 'file' ? await scanFile(task, part, work, scan) : ofContents.pop();
     if (result) results.push(result);
   }
   return results;
 }
 
-async function scanFile<Result>(task: SkillContext, file: FilePart, scan: Scan<Result>): Promise<Result | undefined> {
+async function scanFile<Result>(
+  task: SkillContext,
+  file: FilePart,
+  { spared, surroundings, onRefusal }: Work,
+  scan: Scan<Result>,
+): Promise<Result | undefined> {
   const number = task.fileNumber(file);
-  const input = { bytes: await task.readFile(file), name: file.name, mediaType: file.mediaType };
+  const input = {
+    bytes: await task.readFile(file),
+    name: file.name,
+    mediaType: file.mediaType,
+    spared: spared?.get(file),
+    surroundings,
+  };
   const passwords = task.answers
     .map(({ values, text }) => (typeof values.password === 'string' ? values.password : text))
     .reverse();
   for (const password of [undefined, ...passwords]) {
     try {
-      return await scan.file({ ...input, password }, progressOf(task, number));
+      return await scan.file({ ...input, password }, progressOf(task, number), file);
     } catch (error) {
       if (!(error instanceof FileFault)) throw error;
-      if (!error.code.startsWith('password-')) return void task.refuseFile(file, error.message);
+      if (error.code.startsWith('password-')) continue;
+      onRefusal?.(file, error.message);
+      return void task.refuseFile(file, error.message);
     }
   }
   throw new PasswordNeeded(number, file.name, passwords.length > 0);

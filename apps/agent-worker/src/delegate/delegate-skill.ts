@@ -31,8 +31,8 @@ export class DelegateSkill {
     } catch (error) {
       // A canceled task is owed a call of `cancel`, but that knows no id which was not saved yet, or was erased.
       const stored = task.signal.aborted ? (await this.store.load(task.taskId))?.task : undefined;
-      const saved = (stored?.content?.memory as Memory | undefined)?.downstreamId;
-      if (stored?.state === 'canceled' && !saved) await this.cancel(task.origin, delegation.downstreamId);
+      const isKnown = delegation.hasSavedId && !stored?.purged;
+      if (stored?.state === 'canceled' && !isKnown) await this.cancel(task.origin, delegation.downstreamId);
       throw error;
     }
   }

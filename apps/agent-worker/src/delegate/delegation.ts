@@ -2,7 +2,6 @@ import { DETECTOR_VERSION } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
 import {
   countsOf,
-  detectParts,
   PasswordNeeded,
   readTokens,
   redactParts,
@@ -31,7 +30,7 @@ const ENDINGS = {
 
 /** What a new attempt needs to take up where the last one stopped. */
 export interface Memory {
-  /** As the review left it. */
+  /** With the terms that reviewers have added. */
   policy?: Policy;
   tokens?: Record<string, string>;
   counts?: Record<string, number>;
@@ -43,6 +42,8 @@ export interface Memory {
 /** One attempt at handing a message on. Only redacted parts leave: no metadata, title or id of the caller's. */
 export class Delegation {
   private memory: Memory;
+  /** Whether the task's own memory holds the id of the downstream task. */
+  hasSavedId: boolean;
 
   constructor(
     private readonly task: SkillContext,
@@ -50,6 +51,7 @@ export class Delegation {
     private readonly redactors: Redactors,
   ) {
     this.memory = task.memory ?? {};
+    this.hasSavedId = this.downstreamId !== undefined;
   }
 
   get downstreamId(): string | undefined {
@@ -68,14 +70,7 @@ export class Delegation {
   private async advance(): Promise<Outcome> {
     const { task, downstreamId } = this;
     const { asked } = this.memory;
-    if (downstreamId === undefined) {
-      const { parts } = task.message;
-      const find = () => this.withRedactor(task.policy, parts, (redactor) => detectParts(task, redactor, parts));
-      const policy = this.memory.policy ?? (task.policy.review ? await review(task, find) : task.policy);
-      if ('state' in policy) return policy;
-      this.memory = { ...this.memory, policy };
-      return this.forward(parts, 'message');
-    }
+    if (downstreamId === undefined) return this.forward(task.message.parts);
     const answer = asked && !asked.forwarded ? task.answers[asked.answer] : undefined;
     if (!asked || !answer) return this.follow(await this.downstream.get(downstreamId));
     // The answer to our own question is plain text to an agent that never saw that question.
@@ -86,26 +81,34 @@ export class Delegation {
     );
   }
 
-  private async forward(parts: Part[], step: string): Promise<Outcome> {
+  private async forward(parts: Part[], step?: string): Promise<Outcome> {
     const { task, downstreamId } = this;
     const { policy = task.policy, asked } = this.memory;
     const usable = parts.filter((part) => !(part.kind === 'file' && part.problem));
-    const results = await this.withRedactor(policy, usable, (redactor) => redactParts(task, redactor, usable));
+    const withRedactor = <T>(policy: Policy, work: (redactor: Redactor) => Promise<T>) =>
+      this.redactors.use(isShortText(usable, policy) ? 'local' : 'sandboxed', task, policy, work);
+    const approval = await review(task, { parts: usable, policy, withRedactor, step });
+    const results =
+      'state' in approval
+        ? []
+        : await withRedactor(approval.policy, (redactor) => redactParts(task, redactor, approval));
     // A file was refused, which fails the task with its cause. The agent is not given half a request.
     if (task.hasRefusedFiles) return { state: 'completed' };
+    if ('state' in approval) return approval;
     const tokens = { ...this.memory.tokens };
     for (const { tokens: more } of results)
       Object.assign(tokens, Buffer.isBuffer(more) ? await readTokens([more], () => true) : more);
-    await this.save({ tokens, counts: this.memory.counts ?? countsOf(results) });
+    await this.save({ policy: approval.policy, tokens, counts: this.memory.counts ?? countsOf(results) });
 
     const reply = await this.downstream.send({
       // The same after a crash, so that the agent can tell a repeat.
-      messageId: `${task.taskId}-${task.turn}-${step}`,
+      messageId: `${task.taskId}-${task.turn}-${step ?? 'message'}`,
       ...(downstreamId === undefined ? { contextId: task.taskId } : { taskId: downstreamId }),
       parts: await Promise.all(results.map(({ part }) => this.toWire(part))),
     });
     if ('message' in reply) return this.complete([reply.message]);
     await this.save({ downstreamId: reply.task.id, asked: asked && { ...asked, forwarded: true } });
+    this.hasSavedId = true;
     return this.follow(reply.task);
   }
 
@@ -159,10 +162,6 @@ export class Delegation {
   private async toWire(part: Part): Promise<WirePart> {
     if (part.kind !== 'file') return part.kind === 'text' ? { text: part.text } : { data: part.data };
     return { raw: (await this.task.readFile(part)).toString('base64'), filename: part.name, mediaType: part.mediaType };
-  }
-
-  private withRedactor<T>(policy: Policy, parts: Part[], work: (redactor: Redactor) => Promise<T>): Promise<T> {
-    return this.redactors.use(isShortText(parts, policy) ? 'local' : 'sandboxed', this.task, policy, work);
   }
 
   private save(changes: Memory): Promise<void> {

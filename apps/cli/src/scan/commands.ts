@@ -12,6 +12,8 @@ export function addScanCommands(program: Command): void {
       .description(`${descriptions[mode]}; needs no server`)
       .option('--out <dir>', 'write a result for each file to this folder')
       .option('--policy <file>', 'a policy, as JSON')
+      .option('--encoding <name>', 'of text that is not UTF-8, such as windows-1250 or shift_jis')
+      .option('--keep-names', 'leave personal data in the names of results')
       .option('--password <password>', 'for PDFs that need one')
       .action(async (files: string[], options: ScanOptions) => (await import('./scan.js')).scan(mode, files, options));
   }

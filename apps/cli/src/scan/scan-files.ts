@@ -1,17 +1,20 @@
 import { closeDocuments, collectGarbageEarly, detectDocument, DocumentError, redactDocument } from '@blotter/documents';
-import { invalid, messageOf } from '@blotter/errors';
+import { hasCode, invalid, messageOf } from '@blotter/errors';
 import { statSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { basename, extname, join } from 'node:path';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, extname, join, parse } from 'node:path';
 import { progressBar } from './progress-bar';
 import type { Mode, ScanOptions, Tools } from './scan';
+
+// A name is a few words with no sentence around them, and a result that is renamed for nothing is hard to find.
+const SURE_IN_A_NAME = 0.75;
 
 /** A file that fails is reported, and the others go on. */
 export async function scanFiles(
   mode: Mode,
   paths: string[],
   tools: Tools,
-  { out, password }: ScanOptions,
+  { out, password, encoding, keepNames }: ScanOptions,
 ): Promise<void> {
   if (mode === 'redact' && out === undefined && paths.length > 1)
     throw invalid('Several files need --out DIR for their results.');
@@ -21,20 +24,24 @@ export async function scanFiles(
     const name = basename(path);
     const bar = progressBar(name);
     try {
-      const input = { bytes: await readFile(path), name };
-      const options = { ...tools, password, onProgress: bar.update };
+      const input = {
+        bytes: await readFile(path),
+        name,
+        mediaType: encoding && `application/octet-stream; charset=${encoding}`,
+      };
+      const options = { ...tools, password, nameThreshold: SURE_IN_A_NAME, onProgress: bar.update };
       if (mode === 'detect') {
         const entities = await detectDocument(input, options).finally(bar.clear);
-        await destination(`${name}.json`, `${JSON.stringify({ file: path, entities })}\n`, true);
+        await destination(`${name}.json`, `${JSON.stringify({ file: path, entities })}\n`, { isText: true });
         continue;
       }
       const result = await redactDocument(input, options).finally(bar.clear);
       // An old Office file comes back in the newer format, under the extension of that.
       const kept = isConverted(name, result.name) ? basename(name, extname(name)) + extname(result.name) : name;
-      await destination(kept, result.bytes, /^text\/|json$|[/+]xml$/.test(result.mediaType));
-      console.error(summary(path, result));
-      if (out !== undefined && result.name !== kept && result.name !== name)
-        console.error(`  Its name holds personal data, and was kept. A safe one: ${result.name}`);
+      const isRenamed = !keepNames && result.name !== kept;
+      const isText = /^text\/|(json|[/+]xml)(;|$)/.test(result.mediaType);
+      const written = await destination(isRenamed ? result.name : kept, result.bytes, { isText, isRenamed });
+      console.error(summary(path, result) + (isRenamed && written ? `; written as ${written}` : ''));
     } catch (error) {
       const cure =
         error instanceof DocumentError && error.code.startsWith('password') ? ' Give it with --password.' : '';
@@ -45,9 +52,14 @@ export async function scanFiles(
   await closeDocuments();
 }
 
-type Destination = (name: string, content: Buffer | string, isText: boolean) => Promise<void> | void;
+/** Gives the name under which it wrote a file. */
+type Destination = (
+  name: string,
+  content: Buffer | string,
+  about: { isText: boolean; isRenamed?: boolean },
+) => Promise<string> | undefined;
 
-const standardOutput: Destination = (_name, content, isText) => {
+const standardOutput: Destination = (_name, content, { isText }) => {
   if (process.stdout.isTTY && !isText)
     throw new Error('The result is not text. Give --out DIR, or redirect the output.');
   process.stdout.write(content);
@@ -57,15 +69,25 @@ async function outputFolder(folder: string, inputs: string[]): Promise<Destinati
   await mkdir(folder, { recursive: true });
   const inputIds = new Set(inputs.map(identityOf));
   const written = new Set<string | undefined>();
-  return async (name, content) => {
+  return async (wanted, content, { isRenamed }) => {
+    const { name: stem, ext } = parse(wanted);
+    let name = wanted;
+    // Two people's files may both become "[PERSON].pdf".
+    for (let number = 2; isRenamed && written.has(identityOf(join(folder, name))); number++)
+      name = `${stem} (${number})${ext}`;
     const path = join(folder, name);
     const existing = identityOf(path);
     if (existing && inputIds.has(existing))
       throw new Error(`The result would overwrite the input ${path}. Choose another --out folder.`);
     if (existing && written.has(existing))
       throw new Error(`Another file's result is already named ${name}. Redact the two into different folders.`);
-    await writeFile(path, content);
+    await writeFile(path, content).catch(async (error: unknown) => {
+      // Half a result would pass for a whole one.
+      if (hasCode(error, 'ENOSPC')) await rm(path, { force: true });
+      throw error;
+    });
     written.add(identityOf(path));
+    return name;
   };
 }
 

@@ -1,3 +1,4 @@
+import { openText } from '@blotter/documents';
 import { invalid, messageOf } from '@blotter/errors';
 import {
   createReplacer,
@@ -8,7 +9,6 @@ import {
   type Scanner,
 } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
-import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
@@ -17,6 +17,8 @@ export interface ScanOptions {
   out?: string;
   policy?: string;
   password?: string;
+  encoding?: string;
+  keepNames?: boolean;
 }
 
 export type Mode = 'detect' | 'redact';
@@ -35,19 +37,17 @@ export async function scan(mode: Mode, files: string[], options: ScanOptions): P
   if (files.length > 0) return (await import('./scan-files.js')).scanFiles(mode, files, tools, options);
   if (options.out !== undefined) throw invalid('--out needs files. Standard input goes to standard output.');
   if (process.stdin.isTTY) console.error('Reading standard input. End it with Ctrl-D.');
-  process.stdout.write(scanText(mode, decode(await buffer(process.stdin)), tools));
+  const input = await openText(await buffer(process.stdin), options.encoding).catch((error: unknown) => {
+    throw invalid(`standard input: ${messageOf(error)}`);
+  });
+  process.stdout.write(mode === 'detect' ? findingsIn(input.text, tools) : input.encode(redacted(input.text, tools)));
 }
 
-function scanText(mode: Mode, text: string, { scanner, replacer }: Tools): string {
-  if (mode === 'detect') return `${JSON.stringify({ entities: detectContents([{ text }], scanner)[0] })}\n`;
-  return (redactContents([{ text }], scanner, replacer)[0]!.content as { text: string }).text;
-}
+const findingsIn = (text: string, { scanner }: Tools): string =>
+  `${JSON.stringify({ entities: detectContents([{ text }], scanner)[0] })}\n`;
 
-function decode(bytes: Buffer): string {
-  // UTF-16 and packed formats can pass for UTF-8, and would go through with their personal data unseen.
-  if (isUtf8(bytes) && !bytes.includes(0) && bytes.toString('latin1', 0, 5) !== '%PDF-') return bytes.toString();
-  throw invalid('Standard input must be UTF-8 text. Name other encodings and formats as files.');
-}
+const redacted = (text: string, { scanner, replacer }: Tools): string =>
+  (redactContents([{ text }], scanner, replacer)[0]!.content as { text: string }).text;
 
 async function readPolicy(path: string): Promise<Policy> {
   const { parsePolicy } = await import('@blotter/policy');

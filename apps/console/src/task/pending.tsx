@@ -8,13 +8,7 @@ import { asOptions, Field, Form, linesOf, Select, textOf } from '../ui/form';
 import { Card, Table } from '../ui/page';
 import { ErrorNote } from '../ui/states';
 import { TypeTag } from './findings';
-
-interface Finding {
-  id: string;
-  type: string;
-  text: string;
-  count: number;
-}
+import { ignoreEnter, Occurrences, type Finding } from './occurrences';
 
 const questionsOf = ({ status }: Task) =>
   dataField<{ pendingInput?: { questions: Question[] } }>(status.message?.parts, 'gradial')?.pendingInput?.questions ??
@@ -31,7 +25,7 @@ export function Pending({ task }: { task: Task }) {
   const said = (status.message?.parts ?? []).flatMap((part) => (part.kind === 'text' ? part.text : [])).join('\n');
   const findings = findingsOf(task);
   return findings ? (
-    <ReviewForm key={status.timestamp} taskId={id} findings={findings} />
+    <ReviewForm key={status.timestamp} taskId={id} said={said} findings={findings} />
   ) : (
     <AnswerForm key={status.timestamp} taskId={id} said={said} questions={questionsOf(task)} />
   );
@@ -44,10 +38,10 @@ function useAnswer(taskId: string, partOf: (form: FormData) => Part) {
   });
 }
 
-function ReviewForm({ taskId, findings }: { taskId: string; findings: Finding[] }) {
+function ReviewForm({ taskId, said, findings }: { taskId: string; said: string; findings: Finding[] }) {
   const answer = useAnswer(taskId, (form) => {
     const kept = new Set(form.getAll('finding'));
-    const drop = findings.flatMap(({ id }) => (kept.has(id) ? [] : id));
+    const drop = [...findings.flatMap(({ id }) => (kept.has(id) ? [] : id)), ...form.getAll('occurrence')];
     return {
       kind: 'data',
       data: { answers: { decision: form.get('decision'), drop, add: linesOf(textOf(form, 'add')) } },
@@ -57,10 +51,12 @@ function ReviewForm({ taskId, findings }: { taskId: string; findings: Finding[] 
   return (
     <Card title="Findings to review">
       <Form className="stack" action={answer}>
-        {findings.length === 0 && <p className="soft">No personal data was found.</p>}
+        <p className="soft" role="status">
+          {said}
+        </p>
         {findings.length > 0 && (
           <Table columns={['Redact', 'Value', 'Type', 'Times']}>
-            {findings.map(({ id, type, text, count }) => (
+            {findings.map(({ id, type, text, count, occurrences = [] }) => (
               <tr key={id}>
                 <td>
                   <input
@@ -69,11 +65,13 @@ function ReviewForm({ taskId, findings }: { taskId: string; findings: Finding[] 
                     value={id}
                     aria-label={`Redact ${text}`}
                     defaultChecked
-                    // Enter would approve, which cannot be undone.
-                    onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+                    onKeyDown={ignoreEnter}
                   />
                 </td>
-                <td className="wraps">{text}</td>
+                <td className="wraps">
+                  {text}
+                  {occurrences.length > 0 && <Occurrences text={text} occurrences={occurrences} />}
+                </td>
                 <td>
                   <TypeTag type={type} />
                 </td>

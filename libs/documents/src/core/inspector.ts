@@ -16,6 +16,7 @@ export interface Field extends About {
 
 interface Entry {
   field: Field;
+  number: number;
   findings: Finding[];
   /** Whether all of its passages have been asked about. */
   isComplete: boolean;
@@ -39,12 +40,14 @@ export class Inspector {
   private questions = new Map<string, Question>();
   private characters = 0;
   private batches = 0;
+  private fields = 0;
 
   constructor(
     private readonly values: FoundValues,
-    private readonly report: (field: Field, findings: Finding[]) => void,
+    /** `number` counts the fields in the order in which they were added. */
+    private readonly report: (field: Field, findings: Finding[], number: number) => void,
     /** With none, text is only searched. */
-    private readonly scanner?: Scanner,
+    private readonly scanner?: Pick<Scanner, 'find'>,
   ) {}
 
   /** Whether some text was inspected before the detector had seen the rest. */
@@ -55,7 +58,13 @@ export class Inspector {
   add(field: Field): void {
     const { text } = field.content;
     if (!/[\p{L}\p{N}]/u.test(text)) return;
-    const entry: Entry = { field, findings: [], isComplete: false, firstBatch: this.batches + 1 };
+    const entry: Entry = {
+      field,
+      number: this.fields++,
+      findings: [],
+      isComplete: false,
+      firstBatch: this.batches + 1,
+    };
     if (!this.scanner) return this.settle(entry);
     this.entries.push(entry);
     // These come first, since a label says more about a value than the text that happens to stand before it.
@@ -116,7 +125,7 @@ export class Inspector {
     if (surname) this.values.add(type, surname);
   }
 
-  private settle({ field, findings, firstBatch }: Entry): void {
+  private settle({ field, number, findings, firstBatch }: Entry): void {
     const { text } = field.content;
     const wasJudged = this.scanner && firstBatch === this.batches && !field.searchOnly;
     const known = this.values.search(text, !field.searchOnly).filter((hit) => {
@@ -126,7 +135,7 @@ export class Inspector {
       if (isLeft) this.values.excuse(text.slice(hit.start, hit.end));
       return !isLeft;
     });
-    if (findings.length + known.length > 0) this.report(field, merge(findings.concat(known)));
+    if (findings.length + known.length > 0) this.report(field, merge(findings.concat(known)), number);
   }
 }
 

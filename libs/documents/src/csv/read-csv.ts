@@ -14,7 +14,7 @@ const FORMULA_START = /^[=+\-@]/;
 const AS_SAVED: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: ['\r\n', '\n', '\r'] };
 
 export const readCsv: Format = async (bytes, job) => {
-  const { content, write } = openTextFile(bytes);
+  const { content, write } = openTextFile(bytes, job);
   const delimiter = delimiterOf(content.text.slice(0, SAMPLE_CHARACTERS));
   const table = new Table((cell, about) => inspectValue(cell, job, about));
   let at = 0;

@@ -11,14 +11,19 @@ const PAGE_FRAGMENT = /^<(?:head|body|meta|title|style|link|div|span|form|table|
 const SCRIPT_IN_XML =
   /xmlns(?::\w+)?=["']http:\/\/www\.w3\.org\/(?:1999\/xhtml|2000\/svg)["'][^]*<(?:\w+:)?script[\s>]/;
 const COMMENTS = /^(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/;
+const CMDLET =
+  /(?:Invoke-(?:WebRequest|RestMethod|Expression|Command)|Set-(?:ExecutionPolicy|StrictMode|Location|Content|Item)|Get-(?:ChildItem|Content|Item|Process|Service)|New-(?:Item|Object)|Write-(?:Host|Output)|Remove-Item|Start-Process) /;
+/** Each needs more than a word that a sentence may begin with. */
 const SCRIPT = new RegExp(
   `^(?:${[
-    /#!\s*\/|<\?php|@echo off|(?:Invoke|Set|Get|New|Write|Remove|Start)-[A-Z]\w+ +[-$"']/,
-    /["']use strict["']|(?:const|let|var) +(?:[\w$]+|[{[][^=\n]*) *= *\S.*[;{([)]\s*(?:\n|$)/,
+    CMDLET,
+    /#!\s*\/|<\?php|@echo off|(?:Invoke|Set|Get|New|Write|Remove|Start)-[A-Z]\w+ +(?:-[A-Z]\w+ +[-$"']|\$[A-Za-z])/,
+    /["']use strict["']|(?:const|let|var) +(?:[\w$]+|[{[][^=\n]*) *= *\S.*(?:[;{([]|\w\(.*\))\s*(?:\n|$)/,
     /[(!]?(?:async +)?function\b[ *]*[\w$]* *\([^)]*\) *\{|\((?:async *)?\(\) *=>/,
-    /import\b[^\n]*["'][\w@./:-]+["'];|import\b[^\n]* from ["']|export +(?:default|const|function|class) /,
-    /(?:alert|eval|fetch|require|setTimeout)\(|(?:console|document|window|module)\.[\w.]+ *[(=]/,
-    /import [a-z_.]+(?:, [a-z_.]+)*\r?\n|from [a-z_.]+ import \w|def \w+\(.*\):/,
+    /import +["'][\w@./:-]+["'];|import +(?:[\w$]+|\* as [\w$]+|(?:[\w$]+, *)?\{[^}]*\}) from ["'][a-z@.][\w@./:-]*["']/,
+    /export +(?:default +(?:function|class|[{[]|[\w$]+;)|const [\w$]+ *=|function [\w$]+\(|class [\w$]+ *(?:\{|extends))/,
+    /(?:alert|eval|fetch|require|setTimeout)\((?!e?s\))|(?:console|document|window|module)\.[\w.]+ *[(=]/,
+    /import [a-z_.]+(?:, [a-z_.]+)*\r?\n\s*(?:import |from |def |class |#|[\w.]+(?:\(| *=))|from [a-z_.]+ import \w+(?:, \w+)*\r?\n|def \w+\(.*\):/,
   ]
     .map((pattern) => pattern.source)
     .join('|')})`,

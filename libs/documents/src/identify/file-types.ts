@@ -10,6 +10,8 @@ export interface FileType {
   load(): Promise<Format>;
   /** The format of the result, where it differs. */
   convertsTo?: string;
+  /** Of a text file that has been identified. */
+  encoding?: string;
 }
 
 const pdf = async () => (await import('../pdf/read-pdf.js')).readPdf;

@@ -34,12 +34,21 @@ function readLabels({ name = '', mediaType = '' }: Labels) {
   return { byName, byHeader: FILE_TYPES.find((type) => type.mediaTypes.includes(declared)), declared };
 }
 
+export function charsetOf(mediaType = ''): string | undefined {
+  return /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(mediaType)?.[1];
+}
+
+/** The media type of a file of this type, with the charset that its sender declared. */
+export function mediaTypeOf({ mediaTypes, encoding }: FileType, declared?: string): string {
+  return encoding && charsetOf(declared) ? `${mediaTypes[0]}; charset=${encoding}` : mediaTypes[0];
+}
+
 export async function identify(
   { bytes, ...labels }: DocumentInput,
   limits: Limits = DEFAULT_LIMITS,
 ): Promise<FileType> {
   const { byName, byHeader } = readLabels(labels);
-  const actual = await typeOfContent(bytes, [byName, byHeader], limits.parts);
+  const actual = await typeOfContent(bytes, [byName, byHeader], limits.parts, charsetOf(labels.mediaType));
   if (byName && byName.family !== actual.family) throw mislabelled('name', byName, actual);
   // Servers call any file text/plain, and Windows calls CSV an Excel file.
   const isLoose = byHeader?.format === 'text' || (byHeader?.convertsTo && byName);
@@ -47,12 +56,18 @@ export async function identify(
   return actual;
 }
 
-async function typeOfContent(bytes: Buffer, labels: Array<FileType | undefined>, maxParts: number): Promise<FileType> {
+async function typeOfContent(
+  bytes: Buffer,
+  labels: Array<FileType | undefined>,
+  maxParts: number,
+  charset?: string,
+): Promise<FileType> {
   if (bytes.length === 0 && labels.some((label) => label && label.family !== 'text'))
     throw new DocumentError('corrupt', 'The file is empty.');
   const signature = signatureOf(bytes);
   if (signature === 'executable') throw forbidden('its content is an executable');
-  let format = signature ?? (await formatOfText(bytes, labels));
+  if (!signature) return typeOfText(bytes, labels, charset);
+  let format = signature;
   if (signature === 'zip')
     format = (await (await import('../office/identify-office.js')).officeFormatOf(bytes, maxParts)) ?? '';
   if (signature === 'compound') format = legacyFormatOf(bytes, labels.find(Boolean)?.format) ?? '';
@@ -61,14 +76,16 @@ async function typeOfContent(bytes: Buffer, labels: Array<FileType | undefined>,
   return type;
 }
 
-async function formatOfText(bytes: Buffer, labels: Array<FileType | undefined>): Promise<string> {
-  const { decodeText, isBinary } = await import('../text/text-file.js');
-  const head = decodeText(bytes.subarray(0, HEAD_BYTES)).text;
+async function typeOfText(bytes: Buffer, labels: Array<FileType | undefined>, charset?: string): Promise<FileType> {
+  const { isBinary } = await import('../text/text-file.js');
+  const { decodeText, encodingOf, statedEncoding } = await import('../text/encoding.js');
+  // Only its ASCII matters here.
+  const head = decodeText(bytes.subarray(0, HEAD_BYTES), statedEncoding(bytes, charset) ?? 'utf-8').text;
   if (isBinary(head)) {
     const claimed = labels.find((label) => label && label.family !== 'text');
     if (claimed)
       throw new DocumentError('corrupt', `The file is corrupt or mislabelled: it is not ${describe(claimed)}.`);
-    throw unsupported('it is a binary file, or UTF-16 text without a byte order mark');
+    throw unsupported('it is a binary file, or UTF-16 text that needs --encoding or a charset in its media type');
   }
   const labelled = labels.find((label) => label?.family === 'text' && label.format !== 'text') ?? labels[0];
   let format = labelled?.family === 'text' ? labelled.format : 'text';
@@ -77,7 +94,7 @@ async function formatOfText(bytes: Buffer, labels: Array<FileType | undefined>):
   if (format === 'xml' && /<!DOCTYPE[^>]*\/\/DTD DITA|DITAArchVersion/.test(head)) format = 'dita';
   refuseActiveText(head, format);
   if (format === 'text' && UNREADABLE_TEXT.test(head)) throw unsupported('it is RTF, PostScript or encoded email');
-  return format;
+  return { ...fileType(format)!, encoding: encodingOf(bytes, charset) };
 }
 
 function describe({ format, family }: FileType): string {

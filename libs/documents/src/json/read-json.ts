@@ -38,7 +38,7 @@ interface Container {
 }
 
 export const readJson: Format = (bytes, job) => {
-  const { content, write } = openTextFile(bytes);
+  const { content, write } = openTextFile(bytes, job);
   if (!JSON_LINES.test(content.text)) {
     readValue(content, job, { path: '', index: 0, contexts: [] });
     return write;

@@ -21,7 +21,7 @@ const PARAGRAPH_BREAK = /\n\r?\n/;
 const PARTNER_DISTANCE = 500;
 
 export const readMarkdown: Format = (bytes, job) => {
-  const { content, write } = openTextFile(bytes);
+  const { content, write } = openTextFile(bytes, job);
   const inspect = (source: EditableText, about: About) => {
     const text = rendered(withoutEncodedWords(source, job, about));
     job.inspect(text, { ...about, rereadings: about.rereadings ?? labelledIn(text.text) });

@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 import { escapeUTF8 } from 'entities';
 import { Splices } from '../core/splices.js';
 import { tooLarge } from '../document-error.js';
-import { decodeText } from '../text/text-file.js';
+import { decodeText, encodingOf } from '../text/encoding.js';
 import { XmlParser } from '../xml/xml-parser.js';
 import type { ZipArchive } from './zip.js';
 
@@ -37,7 +37,8 @@ async function readIndex(zip: ZipArchive, name: string): Promise<Array<Record<st
     },
     4,
   );
-  parser.write(decodeText(await zip.read(name)).text);
+  const bytes = await zip.read(name);
+  parser.write(decodeText(bytes, encodingOf(bytes, 'utf-8')).text);
   parser.end();
   return records.slice(1);
 }

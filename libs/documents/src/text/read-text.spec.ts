@@ -1,7 +1,7 @@
 import { createScanner } from '@blotter/pii';
 import iconv from 'iconv-lite';
-import { redact, redactText, scanner } from '../../test/redact';
-import { detectDocument } from '..';
+import { finding, redact, redactText, replacing, scanner } from '../../test/redact';
+import { detectDocument, redactDocument } from '..';
 
 describe('plain text', () => {
   it.each([
@@ -13,6 +13,43 @@ describe('plain text', () => {
     const file = (name: string) =>
       iconv.encode(`${mark}We spoke with ${name} at the café on the corner.\r\n`, encoding);
     expect((await redact('a.txt', file('Renée Bergström'))).bytes).toEqual(file('[PERSON]'));
+  });
+
+  it.each([
+    ['windows-1250', 'imię;miasto\nŁukasz Żółć;Łódź\nMałgorzata Wiśniewska;Gdańsk\n', 'Łukasz Żółć'],
+    ['windows-1251', 'имя;город\nИван Петров;Москва\nМария Соколова;Казань\n', 'Иван Петров'],
+    ['shift_jis', '氏名,住所,備考\n山田太郎,東京都港区,明日までに折り返しのお電話をください\n', '山田太郎'],
+    ['gbk', '姓名,地址,备注\n王小明,北京市朝阳区,请在明天之前给我们回电话\n', '王小明'],
+  ])('reads an export in %s, named or not, after a long ASCII start', async (encoding, rows, name) => {
+    const file = (text: string) => iconv.encode('id,note\n'.repeat(30_000) + text, encoding);
+    const options = { scanner: finding(name), replacer: replacing(() => name.slice(0, 2)) };
+    for (const mediaType of [undefined, `text/plain; charset="${encoding}"`]) {
+      const result = await redactDocument({ name: 'a.txt', bytes: file(rows), mediaType }, options);
+      expect(result.bytes.equals(file(rows.replace(name, name.slice(0, 2))))).toBe(true);
+      expect(result.mediaType).toBe(mediaType?.replaceAll('"', '') ?? 'text/plain');
+    }
+  });
+
+  it.each(['Please call Íñigo Álvarez and Łukasz Żółć today.', 'Please call Renée Smith.', 'Позвоните Ивану Петрову.'])(
+    'refuses %j with a stray byte, until UTF-8 is named',
+    async (text) => {
+      const bytes = Buffer.concat([Buffer.from(text), Buffer.of(0xa0)]);
+      await expect(redact('a.txt', bytes)).rejects.toThrow(/partly UTF-8.*--encoding.*charset/);
+      const options = { scanner: finding(text.slice(-8, -1)), replacer: replacing(() => '#') };
+      const result = await redactDocument({ bytes, mediaType: 'text/plain; charset=UTF-8' }, options);
+      expect([result.bytes.toString(), result.removed]).toEqual([
+        `${text.slice(0, -8)}#.\ufffd`,
+        ['bytes that are not valid UTF-8'],
+      ]);
+    },
+  );
+
+  it('takes UTF-16 without a mark only by name, and no unknown name', async () => {
+    const bytes = Buffer.from('Ask Victor Prescott', 'utf16le');
+    const read = (mediaType?: string) => detectDocument({ bytes, mediaType }, { scanner });
+    await expect(read()).rejects.toThrow('--encoding');
+    await expect(read('text/plain; charset=klingon')).rejects.toThrow('not known');
+    expect(await read('text/plain; charset=utf-16')).toMatchObject([{ text: 'Victor Prescott' }]);
   });
 
   it('gives offsets in code points and in UTF-16 units', async () => {

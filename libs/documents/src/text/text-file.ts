@@ -1,24 +1,11 @@
-import { isUtf8 } from 'node:buffer';
-import { detect } from 'chardet';
 import iconv from 'iconv-lite';
 import type { EditableText } from '../core/editable-text.js';
 import { Splices } from '../core/splices.js';
-import { corrupt, DocumentError } from '../document-error.js';
-import type { Write } from '../format.js';
+import { corrupt } from '../document-error.js';
+import type { Job } from '../format.js';
+import { decodeText } from './encoding.js';
 
-const SAMPLE_BYTES = 65_536;
 const CHUNK_CHARACTERS = 1 << 15;
-
-export function decodeText(bytes: Buffer): { text: string; encoding: string; mark: string } {
-  const encoding = isUtf8(bytes) ? 'utf8' : detect(bytes.subarray(0, SAMPLE_BYTES))?.replace('ASCII', 'windows-1252');
-  if (!encoding || !iconv.encodingExists(encoding)) {
-    throw new DocumentError('unsupported', 'The text is in an unknown encoding. Save it as UTF-8.');
-  }
-  // Node's own decoder gives a string of one byte a character where it can, which halves a large file in memory.
-  const text = encoding === 'utf8' ? bytes.toString() : iconv.decode(bytes, encoding, { stripBOM: false });
-  const mark = text.startsWith('\ufeff') ? '\ufeff' : '';
-  return { text: text.slice(mark.length), encoding, mark };
-}
 
 /** A stray control character is common in text. A dozen close together are data that cannot be inspected. */
 export function isBinary(text: string): boolean {
@@ -33,9 +20,14 @@ export function isBinary(text: string): boolean {
 }
 
 /** A text file's content, and the function that writes it back in the same encoding. */
-export function openTextFile(bytes: Buffer): { content: EditableText; splices: Splices; write: Write } {
-  const { text, encoding, mark } = decodeText(bytes);
+export function openTextFile(
+  bytes: Buffer,
+  { encoding = 'utf-8', removed }: Pick<Job, 'encoding' | 'removed'>,
+): { content: EditableText; splices: Splices; write: () => Buffer } {
+  const { text, mark } = decodeText(bytes, encoding);
   if (isBinary(text)) throw corrupt('text file', 'it holds binary data');
+  if (text.includes('\ufffd') && !iconv.encode(mark + text, encoding).equals(bytes))
+    removed(`bytes that are not valid ${encoding}`);
   const splices = new Splices();
   const write = () => {
     const splice = splices.splicer();

@@ -61,7 +61,7 @@ export const readXml: Format = (bytes, job) => read(bytes, job, false);
 export const readDita: Format = (bytes, job) => read(bytes, job, true);
 
 function read(bytes: Buffer, job: Job, isDita: boolean) {
-  const { content, splices, write } = openTextFile(bytes);
+  const { content, splices, write } = openTextFile(bytes, job);
   const { parser } = new XmlReader(splices, job, isDita);
   parser.write(content.text);
   parser.end();

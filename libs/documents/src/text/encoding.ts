@@ -1,0 +1,70 @@
+import { isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
+import { detectAll } from 'jschardet';
+import { DocumentError } from '../document-error.js';
+
+const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
+/** Those of the detector's languages, and others that would be taken for them if they were not on the list. */
+const USUAL_ENCODINGS =
+  'windows-1252 windows-1250 windows-1251 cp932 gb18030 koi8-r euc-jp big5 cp949 windows-1253 windows-1255 windows-1256';
+/** An encoding that is this likely, as a share of the likeliest, puts that one in doubt. */
+const RIVAL = 0.7;
+const SAMPLE_BYTES = 1 << 20;
+const CURE = 'Name it with --encoding, or as the charset of the media type, as in "text/csv; charset=windows-1250".';
+
+/** The encoding that a byte order mark or the sender states. */
+export function statedEncoding(bytes: Buffer, charset?: string): string | undefined {
+  const start = bytes.toString('hex', 0, 3);
+  const marked = Object.entries(BYTE_ORDER_MARKS).find(([mark]) => start.startsWith(mark))?.[1];
+  if (marked || charset === undefined) return marked;
+  if (!iconv.encodingExists(charset))
+    throw new DocumentError(
+      'unsupported',
+      'The encoding that was named is not known. Use a name such as utf-8, windows-1250, shift_jis or gbk.',
+    );
+  // Under that name the encoder would add a mark.
+  return /^utf-?16$/i.test(charset) ? 'utf-16le' : charset;
+}
+
+/** Refuses text whose encoding is in doubt, since the wrong one hides names from the detector. */
+export function encodingOf(bytes: Buffer, charset?: string): string {
+  return statedEncoding(bytes, charset) ?? (isUtf8(bytes) ? 'utf-8' : guessEncoding(bytes));
+}
+
+function guessEncoding(bytes: Buffer): string {
+  const sample = sampleOf(bytes);
+  const guesses = detectAll(sample, { detectEncodings: USUAL_ENCODINGS.split(' '), minimumThreshold: 0 });
+  const likely = guesses.filter(({ confidence }) => confidence >= guesses[0]!.confidence * RIVAL);
+  const names = new Set(likely.map(({ encoding }) => encoding));
+  // These two differ only in their accents, which a few names do not settle.
+  if (names.has('Windows-1252')) names.delete('Windows-1250');
+  const [encoding] = names;
+  if (isDamagedUtf8(sample, encoding))
+    throw new DocumentError('unsupported', `The text is partly UTF-8, so its encoding is in doubt. ${CURE}`);
+  if (!encoding || names.size > 1) throw new DocumentError('unsupported', `The text's encoding is in doubt. ${CURE}`);
+  return encoding;
+}
+
+/** The bytes less their long stretches of ASCII, which would drown out the few that tell. */
+function sampleOf(bytes: Buffer): Buffer {
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 20);
+  const text = bytes.toString('latin1', start, start + SAMPLE_BYTES);
+  return Buffer.from(
+    text.replace(/[^\x80-\xff]{41,}/g, (ascii) => ascii.slice(0, 20) + ascii.slice(-20)),
+    'latin1',
+  );
+}
+
+/** The library rules UTF-8 out at the first stray byte. Only double-byte text often makes UTF-8 characters by chance. */
+function isDamagedUtf8(bytes: Buffer, guess?: string | null): boolean {
+  const characters = bytes.toString().match(/[^\0-\x7f]/gu) ?? [];
+  const strays = characters.filter((character) => character === '\ufffd').length;
+  return (characters.length - strays) * (guess?.startsWith('Windows-') ? 10 : 1) >= strays;
+}
+
+export function decodeText(bytes: Buffer, encoding: string): { text: string; mark: string } {
+  // Node's own decoder gives a string of one byte a character where it can, which halves a large file in memory.
+  const text = encoding === 'utf-8' ? bytes.toString() : iconv.decode(bytes, encoding, { stripBOM: false });
+  const mark = text.startsWith('\ufeff') ? '\ufeff' : '';
+  return { text: text.slice(mark.length), mark };
+}
