@@ -7,6 +7,7 @@ const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' }
 /** Those of the detector's languages, and others that would be taken for them if they were not on the list. */
 const USUAL_ENCODINGS =
   'windows-1252 windows-1250 windows-1251 cp932 gb18030 koi8-r euc-jp big5 cp949 windows-1253 windows-1255 windows-1256';
+const WESTERN = 'Windows-1252';
 /** An encoding that is this likely, as a share of the likeliest, puts that one in doubt. */
 const RIVAL = 0.7;
 const SAMPLE_BYTES = 1 << 20;
@@ -35,22 +36,25 @@ function guessEncoding(bytes: Buffer): string {
   const sample = sampleOf(bytes);
   const guesses = detectAll(sample, { detectEncodings: USUAL_ENCODINGS.split(' '), minimumThreshold: 0 });
   const likely = guesses.filter(({ confidence }) => confidence >= guesses[0]!.confidence * RIVAL);
-  const names = new Set(likely.map(({ encoding }) => encoding));
-  // These two differ only in their accents, which a few names do not settle.
-  if (names.has('Windows-1252')) names.delete('Windows-1250');
+  const likelyNames = likely.map(({ encoding }) => encoding);
+  // A few names do not tell it from Windows-1250, and lone accents or quotes are not the words of another script.
+  const hasWords = /[\x80-\xff]{2}/.test(sample.toString('latin1'));
+  const names = likelyNames.includes(WESTERN)
+    ? likelyNames.filter((name) => name === WESTERN || (hasWords && name !== 'Windows-1250'))
+    : likelyNames;
   const [encoding] = names;
   if (isDamagedUtf8(sample, encoding))
     throw new DocumentError('unsupported', `The text is partly UTF-8, so its encoding is in doubt. ${CURE}`);
-  if (!encoding || names.size > 1) throw new DocumentError('unsupported', `The text's encoding is in doubt. ${CURE}`);
+  if (!encoding || names.length > 1) throw new DocumentError('unsupported', `The text's encoding is in doubt. ${CURE}`);
   return encoding;
 }
 
 /** The bytes less their long stretches of ASCII, which would drown out the few that tell. */
 function sampleOf(bytes: Buffer): Buffer {
-  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 20);
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 60);
   const text = bytes.toString('latin1', start, start + SAMPLE_BYTES);
   return Buffer.from(
-    text.replace(/[^\x80-\xff]{41,}/g, (ascii) => ascii.slice(0, 20) + ascii.slice(-20)),
+    text.replace(/[^\x80-\xff]{121,}/g, (ascii) => ascii.slice(0, 60) + ascii.slice(-60)),
     'latin1',
   );
 }

@@ -44,6 +44,14 @@ describe('plain text', () => {
     },
   );
 
+  it.each(['Il est organisé par la Tate Britain, à Londres.', 'Price £5', 'It’s 5 € – Íñigo'])(
+    'takes %j for Windows-1252',
+    async (text) => {
+      const found = await detectDocument({ bytes: iconv.encode(text, 'windows-1252') }, { scanner: finding('.+') });
+      expect(found).toMatchObject([{ text }]);
+    },
+  );
+
   it('takes UTF-16 without a mark only by name, and no unknown name', async () => {
     const bytes = Buffer.from('Ask Victor Prescott', 'utf16le');
     const read = (mediaType?: string) => detectDocument({ bytes, mediaType }, { scanner });
