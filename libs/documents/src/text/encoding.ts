@@ -4,10 +4,10 @@ import { detectAll } from 'jschardet';
 import { DocumentError } from '../document-error.js';
 
 const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
-/** Those of the detector's languages, and others that would be taken for them if they were not on the list. */
-const USUAL_ENCODINGS =
-  'windows-1252 windows-1250 windows-1251 cp932 gb18030 koi8-r euc-jp big5 cp949 windows-1253 windows-1255 windows-1256';
-const WESTERN = 'Windows-1252';
+const LATIN = ['Windows-1252', 'Windows-1250'];
+/** Those of the detector's other languages, and some that would be taken for them if they were not listed. */
+const OTHER_SCRIPTS =
+  'windows-1251 cp932 gb18030 koi8-r euc-jp big5 cp949 windows-1253 windows-1255 windows-1256'.split(' ');
 /** An encoding that is this likely, as a share of the likeliest, puts that one in doubt. */
 const RIVAL = 0.7;
 const SAMPLE_BYTES = 1 << 20;
@@ -34,14 +34,14 @@ export function encodingOf(bytes: Buffer, charset?: string): string {
 
 function guessEncoding(bytes: Buffer): string {
   const sample = sampleOf(bytes);
-  const guesses = detectAll(sample, { detectEncodings: USUAL_ENCODINGS.split(' '), minimumThreshold: 0 });
-  const likely = guesses.filter(({ confidence }) => confidence >= guesses[0]!.confidence * RIVAL);
-  const likelyNames = likely.map(({ encoding }) => encoding);
-  // A few names do not tell it from Windows-1250, and lone accents or quotes are not the words of another script.
-  const hasWords = /[\x80-\xff]{2}/.test(sample.toString('latin1'));
-  const names = likelyNames.includes(WESTERN)
-    ? likelyNames.filter((name) => name === WESTERN || (hasWords && name !== 'Windows-1250'))
-    : likelyNames;
+  // Accents and quotes stand alone or in pairs, which the words of another script do not.
+  const detectEncodings = /[\x80-\xff]{3}/.test(sample.toString('latin1')) ? [...LATIN, ...OTHER_SCRIPTS] : LATIN;
+  const guesses = detectAll(sample, { detectEncodings, minimumThreshold: 0 });
+  const likely = guesses.flatMap(({ encoding, confidence }) =>
+    confidence >= guesses[0]!.confidence * RIVAL ? [encoding] : [],
+  );
+  // A few names do not tell these two apart, and the wrong one only changes their accents.
+  const names = likely.filter((name) => name !== 'Windows-1250' || !likely.includes('Windows-1252'));
   const [encoding] = names;
   if (isDamagedUtf8(sample, encoding))
     throw new DocumentError('unsupported', `The text is partly UTF-8, so its encoding is in doubt. ${CURE}`);
