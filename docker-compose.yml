@@ -1,9 +1,9 @@
 # A fleet on one machine. Put the two secrets in a .env file beside this one; docs/operating.md shows how.
 name: blotter
 
-x-app: &app
+x-app:
+  &app # With no image named, each service gets a tag of its own on the same layers. Builds that share a tag collide.
   build: .
-  image: blotter
   init: true
   restart: unless-stopped
   stop_grace_period: 30s

@@ -1,15 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { API_KEY, cleanEnvironment, CLI, Installation, ROOT } from '../support/installation';
-
-const read = (page) => readFileSync(join(ROOT, page), 'utf8');
-const blocksOf = (language, pages) =>
-  pages.flatMap((page) =>
-    [...read(`docs/${page}.md`).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, 'gm'))].map(
-      ([, code], index) => [page, index, code],
-    ),
-  );
+import { blocksOf, read } from './support';
 
 const installation = new Installation();
 const cwd = installation.folder;

@@ -1,6 +1,7 @@
 import iconv from 'iconv-lite';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { makeDocx, paragraph, run } from '../../libs/documents/test/office-files';
 import { makePdf, selectableText, showing } from '../../libs/documents/test/pdf-files';
 import { collect, inlineFile, NO_WAIT, sendParams, WAIT } from '../support/client';
@@ -127,6 +128,36 @@ describe('fetching', () => {
       'File 1 (gone.txt): A2A file.uri fetch failed: its server answered with HTTP 404.',
     );
     expect(files.requests.filter((url) => url === '/gone.txt')).toHaveLength(1);
+  });
+
+  it('waits as long as Retry-After asks, unless that is too long', async () => {
+    let first;
+    const busy = files.serve('/busy.txt', (response) =>
+      Date.now() - (first ??= Date.now()) < 1900
+        ? response.writeHead(429, { 'retry-after': 2 }).end()
+        : response.end('a'),
+    );
+    expect((await client.send(busy, WAIT)).status.state).toBe('completed');
+    expect(files.requests.filter((url) => url === '/busy.txt')).toHaveLength(2);
+    const closed = files.serve('/closed', (response) => response.writeHead(503, { 'retry-after': 3600 }).end());
+    expect(await failureOf(closed)).toContain('HTTP 503, and asks for a wait of 3600 seconds');
+  });
+
+  it('undoes a Content-Encoding, within the size limit', async () => {
+    const packed = (name, encoding, body) =>
+      files.serve(name, (response) => response.setHeader('content-encoding', encoding).end(body));
+    const parts = [
+      packed('/gzip.txt', 'gzip', gzipSync('plain')),
+      packed('/br.txt', 'br', brotliCompressSync('plain')),
+    ];
+    expect((await Promise.all((await client.send(parts, WAIT)).artifacts.map(download))).join()).toBe('plain,plain');
+    expect(await failureOf(packed('/bomb.txt', 'gzip', gzipSync(Buffer.alloc(51 * MB))))).toContain(
+      'exceeds maximum size',
+    );
+    for (const encoding of ['gzip', 'br'])
+      expect(await failureOf(packed('/not.txt', encoding, 'plain text, which is not packed'))).toContain(
+        'Content-Encoding',
+      );
   });
 
   it('gives up on a server that stalls', async () => {

@@ -18,10 +18,13 @@ it.each(Object.keys(secrets))('has no default for %s', (name) => {
   expect(compose({ ...secrets, [name]: '' })).toMatchObject({ status: 1, stderr: expect.stringContaining(name) });
 });
 
+it('builds no tag twice', () => {
+  const services = Object.entries(JSON.parse(compose(secrets).stdout).services).filter(([, { build }]) => build);
+  expect(new Set(services.map(([name, { image }]) => image ?? name)).size).toBe(6);
+});
+
 it('runs each service alone, all starting at once on an empty database', async () => {
-  const services = Object.values(JSON.parse(compose(secrets).stdout).services).filter(
-    ({ image }) => image === 'blotter',
-  );
+  const services = Object.values(JSON.parse(compose(secrets).stdout).services).filter(({ build }) => build);
   const installation = await Installation.withServers({
     SKILLS: 'test/support/skills.mjs',
     MASTER_KEY: secrets.BLOTTER_MASTER_KEY,

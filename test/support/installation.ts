@@ -11,6 +11,8 @@ import { Process } from './process';
 export const ROOT = resolve(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/apps/cli/src/main.js');
 export const API_KEY = 'blt_test-key-with-every-scope-0123456789';
+/** The zone of every app and database in the tests, so that none can rely on UTC. */
+const FAR_FROM_UTC = 'Pacific/Chatham';
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
@@ -83,7 +85,7 @@ export class Installation {
     ]);
     const started = new Process(process.execPath, args, {
       cwd: ROOT,
-      env: { ...cleanEnvironment(), ...Object.fromEntries(variables) },
+      env: { ...cleanEnvironment(), TZ: FAR_FROM_UTC, ...Object.fromEntries(variables) },
     });
     this.processes.push(started);
     return started;

@@ -12,6 +12,7 @@ import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const RETRY_DELAYS_MS = [500, 2000, 5000];
+const LONGEST_WAIT_MS = 60_000;
 // Enough that one slow server does not let the other URLs expire, and few enough to bound memory.
 const FILES_AT_ONCE = 2;
 
@@ -53,7 +54,13 @@ export class Fetcher {
         return await this.egress.download(url, signal);
       } catch (error) {
         if (!(error instanceof EgressError && error.kind === 'passing')) throw error;
-        await sleep(delay, undefined, { signal });
+        const { message, retryAfterMs = 0 } = error;
+        if (retryAfterMs > LONGEST_WAIT_MS)
+          throw new EgressError(
+            `${message}, and asks for a wait of ${Math.round(retryAfterMs / 1000)} seconds`,
+            'lasting',
+          );
+        await sleep(Math.max(delay, retryAfterMs), undefined, { signal });
       }
     }
     return this.egress.download(url, signal);

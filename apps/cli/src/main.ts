@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './check-node';
 import { VERSION } from '@blotter/config';
 import { codeOf, messageOf } from '@blotter/errors';
 import { Command } from 'commander';

@@ -16,8 +16,13 @@ export class DiskStore implements ObjectStore {
     }
   }
 
-  async get(folder: string, name: string): Promise<AsyncIterable<Buffer>> {
-    return (await open(join(this.root, folder, name))).createReadStream({ highWaterMark: 256 * 1024 });
+  async get(folder: string, name: string): Promise<AsyncIterable<Buffer> | undefined> {
+    try {
+      return (await open(join(this.root, folder, name))).createReadStream({ highWaterMark: 256 * 1024 });
+    } catch (error) {
+      if (hasCode(error, 'ENOENT')) return undefined;
+      throw error;
+    }
   }
 
   async list(folder: string): Promise<string[]> {

@@ -1,3 +1,3 @@
 export { Blobs } from './blobs';
 export { FileLinks } from './file-links';
-export { adoptStore, ObjectStore, openStore } from './object-store';
+export { adoptStore, checkStore, ObjectStore, openStore } from './object-store';

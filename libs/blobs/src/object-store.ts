@@ -1,13 +1,15 @@
 import type { Settings } from '@blotter/config';
-import type { Keyring } from '@blotter/crypto';
+import { newId, type Keyring } from '@blotter/crypto';
 import type { Database } from '@blotter/db';
-import { invalid } from '@blotter/errors';
+import { invalid, messageOf } from '@blotter/errors';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 
 /** Named objects in folders one level deep. It is only ever given ciphertext. */
 export abstract class ObjectStore {
   abstract put(folder: string, name: string, chunks: Buffer[]): Promise<void>;
-  abstract get(folder: string, name: string): Promise<AsyncIterable<Buffer>>;
+  /** Nothing, if there is no such object. */
+  abstract get(folder: string, name: string): Promise<AsyncIterable<Buffer> | undefined>;
   abstract list(folder: string): Promise<string[]>;
   abstract remove(folder: string, names: string[]): Promise<void>;
 }
@@ -35,6 +37,18 @@ export async function openStore(settings: Settings, db: Database, keyring: Keyri
     `${settings.s3Url ? 'The bucket in BLOTTER_S3_URL' : join(settings.dataDir, 'files')} is not this installation's file store. ` +
       'Give every app the same BLOTTER_S3_URL or BLOTTER_DATA_DIR. If you moved the store on purpose, run `blotter files adopt`.',
   );
+}
+
+/** Rejects unless the store takes, gives back and removes a file. */
+export async function checkStore(store: ObjectStore): Promise<void> {
+  const [folder, name] = [`probe-${newId()}`, 'probe'];
+  try {
+    await store.put(folder, name, [Buffer.from(name)]);
+    await buffer((await store.get(folder, name))!);
+    await store.remove(folder, [name]);
+  } catch (error) {
+    throw invalid(`It must allow writing, reading and deleting, but: ${messageOf(error)}`);
+  }
 }
 
 /** Declares the store that the settings name to be the installation's. */

@@ -1,12 +1,15 @@
 import {
   DeleteObjectCommand,
   GetObjectCommand,
+  NoSuchKey,
   paginateListObjectsV2,
   PutObjectCommand,
   S3Client,
 } from '@aws-sdk/client-s3';
 import { invalid } from '@blotter/errors';
 import type { ObjectStore } from './object-store';
+
+const RESUMES = 3;
 
 /**
  * `s3://bucket/prefix` on AWS, or `https://host/bucket/prefix` elsewhere. Either may have `key:secret@` and `?region=`;
@@ -39,8 +42,18 @@ export class S3Store implements ObjectStore {
     await this.client.send(new PutObjectCommand({ ...this.place(folder, name), Body: Buffer.concat(chunks) }));
   }
 
-  async get(folder: string, name: string): Promise<AsyncIterable<Buffer>> {
-    return (await this.client.send(new GetObjectCommand(this.place(folder, name)))).Body as AsyncIterable<Buffer>;
+  async get(folder: string, name: string): Promise<AsyncIterable<Buffer> | undefined> {
+    const from = async (offset: number) => {
+      const Range = offset > 0 ? `bytes=${offset}-` : undefined;
+      const { Body } = await this.client.send(new GetObjectCommand({ ...this.place(folder, name), Range }));
+      return Body as AsyncIterable<Buffer>;
+    };
+    try {
+      return resuming(await from(0), from);
+    } catch (error) {
+      if (error instanceof NoSuchKey) return undefined;
+      throw error;
+    }
   }
 
   async list(folder: string): Promise<string[]> {
@@ -58,5 +71,23 @@ export class S3Store implements ObjectStore {
 
   private place(folder: string, name: string) {
     return { Bucket: this.bucket, Key: [...this.prefix, folder, name].join('/') };
+  }
+}
+
+/** The SDK retries a request only until its body begins. A body that breaks off is taken up where it did. */
+async function* resuming(
+  body: AsyncIterable<Buffer>,
+  from: (offset: number) => Promise<AsyncIterable<Buffer>>,
+): AsyncGenerator<Buffer> {
+  for (let offset = 0, resumes = 0; ; body = await from(offset)) {
+    try {
+      for await (const chunk of body) {
+        offset += chunk.length;
+        yield chunk;
+      }
+      return;
+    } catch (error) {
+      if (++resumes > RESUMES) throw error;
+    }
   }
 }

@@ -2,15 +2,17 @@ import { logError, privateSockets, type Settings } from '@blotter/config';
 import { Keyring, loadMasterKey } from '@blotter/crypto';
 import { BlotterError, codeOf, invalid, messageOf } from '@blotter/errors';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Pool } from 'pg';
+import type { Pool } from 'pg';
+import { SessionPool } from './session-pool';
 
 const CONNECT_PATIENCE_MS = 10_000;
 
-export function connect(settings: Settings): Pool {
+export function connect(settings: Settings): SessionPool {
   const address = settings.databaseUrl
     ? { connectionString: settings.databaseUrl }
     : { host: privateSockets(settings.dataDir).folder, port: 5432, user: 'blotter', database: 'postgres', ssl: false };
-  const pool = new Pool({ ...address, max: 10, connectionTimeoutMillis: 5000, keepAlive: true });
+  const schema = new URLSearchParams(settings.databaseUrl?.split('?')[1]).get('schema') || undefined;
+  const pool = new SessionPool({ ...address, max: 10, connectionTimeoutMillis: 5000, keepAlive: true }, schema);
   const onError = (error: Error) => logError('A database connection broke', error);
   // A connection that breaks with no listener ends the process, whether it is idle or in use.
   return pool.on('error', onError).on('connect', (client) => client.on('error', onError));
@@ -56,6 +58,6 @@ export function isOutage(error: unknown): boolean {
 export function translateOutage(error: unknown): unknown {
   if (error instanceof BlotterError || !isOutage(error)) return error;
   const message =
-    'The database is unavailable or out of space. Retry in a moment; a send is safe to repeat with the same messageId.';
+    'The database is unavailable, read-only or out of space. Retry in a moment; a send is safe to repeat with the same messageId.';
   return new BlotterError('unavailable', message, { cause: error });
 }

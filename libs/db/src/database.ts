@@ -1,8 +1,8 @@
-import { BlotterError } from '@blotter/errors';
 import { PrismaPg } from '@prisma/adapter-pg';
 import type { Pool, PoolClient, QueryConfig, QueryResultRow } from 'pg';
 import { translateOutage } from './connection';
 import { PrismaClient, type Prisma } from './generated/client';
+import type { SessionPool } from './session-pool';
 
 export type Query = <Row extends QueryResultRow>(text: string, values?: unknown[]) => Promise<Row[]>;
 export type Transaction = Prisma.TransactionClient;
@@ -14,18 +14,17 @@ const QUERY_TIMEOUT_MS = 30_000;
 export class Database {
   private client?: PrismaClient;
 
-  constructor(readonly pool: Pool) {}
+  constructor(readonly pool: SessionPool) {}
 
   get prisma(): PrismaClient {
-    return (this.client ??= new PrismaClient({ adapter: new PrismaPg(this.pool) }));
+    return (this.client ??= new PrismaClient({ adapter: new PrismaPg(this.pool, { schema: this.pool.schema }) }));
   }
 
   readonly query: Query = (text, values) => queryOn(this.pool)(text, values);
 
-  /** Rejects unless it would take a write. A standby answers queries too. */
+  /** Rejects unless it takes writes. The pool drops a connection that fails, so after a failover it finds the new primary. */
   async checkWritable(): Promise<void> {
-    const [row] = await this.query<{ transaction_read_only: string }>('SHOW transaction_read_only');
-    if (row!.transaction_read_only === 'on') throw new BlotterError('unavailable', 'The database is read-only.');
+    await this.query('UPDATE installation_facts SET value = value WHERE false');
   }
 
   /** Commits if the work succeeds. */

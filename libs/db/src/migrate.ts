@@ -2,7 +2,8 @@ import { installationFile } from '@blotter/config';
 import { newId, sha256 } from '@blotter/crypto';
 import { invalid } from '@blotter/errors';
 import { readdirSync, readFileSync } from 'node:fs';
-import type { Pool, PoolClient } from 'pg';
+import { escapeIdentifier, type Pool, type PoolClient } from 'pg';
+import type { SessionPool } from './session-pool';
 
 // Prisma's own table and lock, so that its CLI agrees with us and the installed product does not need it.
 const PRISMA_LOCK = 72707369;
@@ -17,10 +18,14 @@ interface Migration {
 }
 
 /** Applies the missing migrations, all or none, and returns their names. Apps that start together take turns. */
-export async function migrate(pool: Pool): Promise<string[]> {
+export async function migrate(pool: SessionPool): Promise<string[]> {
   const client = await pool.connect();
   try {
-    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${PRISMA_LOCK}); ${CREATE_LEDGER}`);
+    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${PRISMA_LOCK})`);
+    // Even with IF NOT EXISTS, creating a schema needs a right that the schema's owner may lack.
+    if (pool.wantedSchema && (await client.query('SELECT WHERE current_schema() IS NULL')).rowCount)
+      await client.query(`CREATE SCHEMA ${escapeIdentifier(pool.wantedSchema)}`);
+    await client.query(CREATE_LEDGER);
     const pending = await pendingMigrations(client);
     for (const { name, sql } of pending) {
       await client.query(sql);

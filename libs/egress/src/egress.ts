@@ -2,6 +2,8 @@ import { Settings, VERSION } from '@blotter/config';
 import { codeOf } from '@blotter/errors';
 import { Injectable } from '@nestjs/common';
 import type { Dispatcher } from 'undici';
+import { decoded, undecodable } from './content-encoding';
+import { retryAfterMs } from './retry-after';
 import { EgressError, EgressRules } from './rules';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -30,11 +32,15 @@ export class Egress {
     return response.statusCode;
   }
 
-  /** `fetch` for a client library, under the same rules and with no redirects. */
+  /** `fetch` for a client library, under the same rules and it follows no redirect. */
   readonly fetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
     const url = this.rules.checkUrl(input instanceof Request ? input.url : String(input), 'service');
     const [{ fetch }, dispatcher] = await Promise.all([import('undici'), this.dispatcher()]);
-    return await fetch(url, { ...(init as object), dispatcher, redirect: 'error' });
+    return await fetch(url, {
+      ...(init as object),
+      dispatcher,
+      redirect: init?.redirect === 'manual' ? 'manual' : 'error',
+    });
   };
 
   /** Fetches a file, and breaks off as soon as it is too large or stalls. */
@@ -73,12 +79,16 @@ export class Egress {
     try {
       if (statusCode !== 200) {
         const passing = statusCode >= 500 || statusCode === 408 || statusCode === 429;
-        throw new EgressError(`its server answered with HTTP ${statusCode}`, passing ? 'passing' : 'lasting');
+        throw new EgressError(
+          `its server answered with HTTP ${statusCode}`,
+          passing ? 'passing' : 'lasting',
+          retryAfterMs(headers['retry-after']),
+        );
       }
       if (Number(headers['content-length']) > maxFileBytes) throw tooLarge();
       const chunks: Buffer[] = [];
       let size = 0;
-      for await (const chunk of body as AsyncIterable<Buffer>) {
+      for await (const chunk of decoded(body, headers['content-encoding']) as AsyncIterable<Buffer>) {
         if ((size += chunk.length) > maxFileBytes) throw tooLarge();
         chunks.push(chunk);
       }
@@ -97,7 +107,7 @@ export class Egress {
     if (/CERT|SSL|TLS|SIGNATURE/.test(code))
       return new EgressError(`its server's TLS is not trusted (${code})`, 'lasting');
     if (code === 'ENOTFOUND') return new EgressError('its host name is not known', 'lasting');
-    return new EgressError(`the connection failed (${code})`, 'passing');
+    return undecodable(code) ?? new EgressError(`the connection failed (${code})`, 'passing');
   }
 
   private async request(url: URL, options: Omit<Dispatcher.RequestOptions, 'path'>): Promise<Dispatcher.ResponseData> {

@@ -1,2 +1,3 @@
 export { Egress, type Download } from './egress';
+export { retryAfterMs } from './retry-after';
 export { EgressError, EgressRules } from './rules';

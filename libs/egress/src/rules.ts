@@ -11,6 +11,8 @@ export class EgressError extends Error {
   constructor(
     message: string,
     readonly kind: 'refused' | 'passing' | 'lasting' | 'too-large' = 'refused',
+    /** How long the server has asked to be left alone. */
+    readonly retryAfterMs?: number,
   ) {
     super(message);
   }

@@ -9,7 +9,7 @@ import { eventually, isListening } from './sockets';
 import type { Program } from './supervised';
 
 const ORPHAN_PATIENCE_MS = 60_000;
-const ENVIRONMENT = { PATH: process.env.PATH, LC_ALL: 'C' };
+const ENVIRONMENT = { PATH: process.env.PATH, TZ: process.env.TZ, LC_ALL: 'C' };
 
 const POSTGRES_SETTINGS = {
   listen_addresses: '',

@@ -1,4 +1,5 @@
 import type { DocumentEntity, Spot } from '@blotter/documents';
+import { hasCode, messageOf } from '@blotter/errors';
 import type { Entity, RedactedEntity } from '@blotter/pii';
 import type { Outcome, SkillContext } from '@blotter/skills';
 import type { FilePart, Part } from '@blotter/tasks';
@@ -97,8 +98,19 @@ async function scanFile<Result>(
   scan: Scan<Result>,
 ): Promise<Result | undefined> {
   const number = task.fileNumber(file);
+  const refuse = (cause: string) => {
+    onRefusal?.(file, cause);
+    return void task.refuseFile(file, cause);
+  };
+  let bytes;
+  try {
+    bytes = await task.readFile(file);
+  } catch (error) {
+    if (!hasCode(error, 'not-found')) throw error;
+    return refuse(messageOf(error));
+  }
   const input = {
-    bytes: await task.readFile(file),
+    bytes,
     name: file.name,
     mediaType: file.mediaType,
     spared: spared?.get(file),
@@ -112,9 +124,7 @@ async function scanFile<Result>(
       return await scan.file({ ...input, password }, progressOf(task, number), file);
     } catch (error) {
       if (!(error instanceof FileFault)) throw error;
-      if (error.code.startsWith('password-')) continue;
-      onRefusal?.(file, error.message);
-      return void task.refuseFile(file, error.message);
+      if (!error.code.startsWith('password-')) return refuse(error.message);
     }
   }
   throw new PasswordNeeded(number, file.name, passwords.length > 0);

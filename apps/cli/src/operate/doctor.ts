@@ -1,4 +1,4 @@
-import { openStore } from '@blotter/blobs';
+import { checkStore, openStore } from '@blotter/blobs';
 import { pendingMigrations } from '@blotter/db';
 import { messageOf } from '@blotter/errors';
 import { SkillCatalog } from '@blotter/skills';
@@ -18,6 +18,13 @@ const CHECKS: Record<string, Check> = {
     return pending.length > 0 && `${pending.length} are not applied. Run \`blotter migrate\`.`;
   },
 
+  'database writes': ({ db }) =>
+    db.checkWritable().then(
+      () => undefined,
+      ({ cause, message }: Error) =>
+        `${messageOf(cause ?? message)}. Point BLOTTER_DATABASE_URL at the primary, with a role that may write.`,
+    ),
+
   async durability({ db }) {
     const off = await db.query<{ name: string }>(
       `SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'`,
@@ -29,7 +36,9 @@ const CHECKS: Record<string, Check> = {
   },
 
   async 'append-only log'({ db }) {
-    const triggers = await db.query(`SELECT FROM pg_trigger WHERE tgname = 'append_only' AND tgenabled IN ('O', 'A')`);
+    const triggers = await db.query(
+      `SELECT FROM pg_trigger WHERE tgname = 'append_only' AND pg_table_is_visible(tgrelid) AND tgenabled IN ('O', 'A')`,
+    );
     return (
       triggers.length < 2 &&
       'The trigger on task_events or checkpoints is off or gone. Put it back, and run `blotter audit verify`.'
@@ -50,7 +59,7 @@ const CHECKS: Record<string, Check> = {
     }
   },
 
-  'file store': async ({ settings, db, keyring }) => void (await openStore(settings, db, keyring)),
+  'file store': async ({ settings, db, keyring }) => void (await checkStore(await openStore(settings, db, keyring))),
 
   'disk space'({ settings: { dataDir } }) {
     const disk = existsSync(dataDir) ? statfsSync(dataDir) : undefined;
