@@ -6,14 +6,13 @@ import {
   RestTransportFactory,
   type Client,
 } from '@a2a-js/sdk/client';
-import type { Egress } from '@blotter/egress';
-import { messageOf } from '@blotter/errors';
+import { EgressError, type Egress } from '@blotter/egress';
+import { codeOf, messageOf } from '@blotter/errors';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { agentFetch, LastingFault, PassingFault, type Agent } from './agent-fetch';
 
 const CARD_PATH = '.well-known/agent-card.json';
+const CALL_TIMEOUT_MS = 300_000;
 const RETRY_DELAYS_MS = [250, 1000, 2000, 4000, 8000, 15_000, 30_000];
-const LONGEST_WAIT_MS = 60_000;
 
 // The JSON of A2A 1.0, as far as it is read here. The client speaks 0.3 to an agent that has nothing newer.
 
@@ -28,7 +27,6 @@ export interface WirePart {
 
 export interface WireMessage {
   messageId: string;
-  contextId?: string;
   parts?: WirePart[];
 }
 
@@ -39,30 +37,21 @@ export interface WireTask {
   artifacts?: { name?: string; description?: string; parts?: WirePart[] }[];
 }
 
-class NoCard extends LastingFault {}
-
-type MayRetry = (error: unknown) => boolean;
-const ifPassing: MayRetry = (error) => error instanceof PassingFault;
-/** Reading again does no harm, and the work that a false alarm would throw away may have taken hours. */
-const unlessLasting: MayRetry = (error) => !(error instanceof LastingFault) && !isNamed(error, /TaskNotFound/);
-const isNamed = (error: unknown, name: RegExp) => error instanceof Error && name.test(error.name);
+class PassingFault extends Error {}
 
 /** An environment's downstream agent, through the official client and the outbound guard. */
 export class Downstream {
   private client?: Client;
-  private readonly fetch: typeof fetch;
 
   constructor(
-    egress: Egress,
-    readonly agent: Agent,
+    private readonly egress: Egress,
+    private readonly agent: { url: string; token?: string },
     private readonly signal?: AbortSignal,
-  ) {
-    this.fetch = agentFetch(egress, agent);
-  }
+  ) {}
 
   /** Safe to repeat, where the agent knows a message by its id. */
   async send(
-    message: WireMessage & { taskId?: string },
+    message: WireMessage & { taskId?: string; contextId?: string },
   ): Promise<{ task: WireTask } | { message: WireMessage }> {
     const request = SendMessageRequest.fromJSON({
       message: { ...message, role: 'ROLE_USER' },
@@ -74,26 +63,25 @@ export class Downstream {
       : { message: Message.toJSON(reply) as WireMessage };
   }
 
-  async get(id: string, mayRetry = unlessLasting): Promise<WireTask> {
-    return Task.toJSON(await this.call((client) => client.getTask({ tenant: '', id, historyLength: 0 }), mayRetry)) as WireTask;
+  async get(id: string): Promise<WireTask> {
+    return Task.toJSON(await this.call((client) => client.getTask({ tenant: '', id, historyLength: 0 }))) as WireTask;
   }
 
   async cancel(id: string): Promise<void> {
     await this.call((client) => client.cancelTask({ tenant: '', id, metadata: undefined })).catch((error: Error) => {
-      if (!isNamed(error.cause, /Task(NotCancelable|NotFound)/)) throw error;
+      if (!/^Task(NotCancelable|NotFound)Error$/.test((error.cause as Error | undefined)?.name ?? '')) throw error;
     });
   }
 
-  private async call<T>(work: (client: Client) => Promise<T>, mayRetry = ifPassing): Promise<T> {
+  private async call<T>(work: (client: Client) => Promise<T>): Promise<T> {
     for (let tries = 0; ; tries++) {
       const delay = RETRY_DELAYS_MS[tries];
       try {
         return await work((this.client ??= await this.connect()));
       } catch (cause) {
-        if (!mayRetry(cause) || delay === undefined)
+        if (!(cause instanceof PassingFault) || delay === undefined)
           throw new Error(`The downstream agent could not be used: ${messageOf(cause)}`, { cause });
-        const asked = cause instanceof PassingFault ? Math.min(cause.retryAfterMs, LONGEST_WAIT_MS) : 0;
-        await sleep(Math.max(delay, asked), undefined, { signal: this.signal });
+        await sleep(delay, undefined, { signal: this.signal });
       }
     }
   }
@@ -102,21 +90,29 @@ export class Downstream {
   private async connect(): Promise<Client> {
     const options = { fetchImpl: this.fetch, legacyCompat: { enabled: true } };
     const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
-    const cardResolver = new DefaultAgentCardResolver({ ...options, fetchImpl: this.fetchCard });
-    const factory = new ClientFactory({ transports, cardResolver });
+    const factory = new ClientFactory({ transports, cardResolver: new DefaultAgentCardResolver(options) });
     const { url } = this.agent;
     if (new URL(url).pathname.endsWith('.json')) return factory.createFromUrl(url, '');
     return factory.createFromUrl(url.replace(/\/?$/, '/'), CARD_PATH).catch((error: unknown) => {
-      // The host's root may be another agent, which must not get the message just because this one is ailing.
-      if (!(error instanceof NoCard)) throw error;
+      if (error instanceof PassingFault) throw error;
       return factory.createFromUrl(url, `/${CARD_PATH}`);
     });
   }
 
-  private readonly fetchCard: typeof fetch = async (input, init) => {
-    const response = await this.fetch(input, init);
-    if (response.ok) return response;
-    const Fault = [404, 405].includes(response.status) ? NoCard : response.status >= 500 ? PassingFault : LastingFault;
-    throw new Fault(`its card answered with HTTP ${response.status}`);
+  private readonly fetch: typeof fetch = async (input, init) => {
+    const headers = new Headers(init?.headers);
+    // A card may point to another host, which does not get the credential.
+    const isOwnHost = new URL(input instanceof Request ? input.url : input).origin === new URL(this.agent.url).origin;
+    if (this.agent.token && isOwnHost) headers.set('authorization', `Bearer ${this.agent.token}`);
+    const request = { ...init, headers: [...headers], signal: AbortSignal.timeout(CALL_TIMEOUT_MS) };
+    const response = await this.egress.fetch(input, request).catch((error: Error) => {
+      const cause = error.cause ?? error;
+      throw cause instanceof EgressError
+        ? cause
+        : new PassingFault(`the connection failed (${codeOf(cause) ?? error.name})`);
+    });
+    if (![429, 502, 503, 504].includes(response.status)) return response;
+    await response.body?.cancel();
+    throw new PassingFault(`it answered with HTTP ${response.status}`);
   };
 }
