@@ -27,7 +27,7 @@ export function parsePolicy(value: unknown, base: Policy = {}): Policy {
     const field = `policy.patterns[${index}]`;
     checkRegex(parseObject(pattern, new PatternSchema(), field).regex ?? '', `${field}.regex`);
   });
-  const patterns = policy.patterns ?? base.patterns ?? [];
+  const patterns = [...(base.patterns ?? []), ...(policy.patterns ?? [])];
   checkEntities(policy.entities ?? {}, [...ENTITY_TYPES, ...patterns.map(({ type }) => type)]);
   return structuredClone(policy);
 }

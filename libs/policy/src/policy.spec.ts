@@ -60,8 +60,25 @@ describe('mergePolicies', () => {
       { action: 'label', never: ['a'], entities: { PERSON: 'mask', URL: 'keep' } },
       { never: ['b'], entities: { URL: 'remove' } },
     );
-    expect(merged).toStrictEqual({ action: 'label', never: ['b'], entities: { PERSON: 'mask', URL: 'remove' } });
+    expect(merged).toStrictEqual({ action: 'label', never: ['a', 'b'], entities: { PERSON: 'mask', URL: 'remove' } });
     expect(['PERSON', 'AGE'].map((type) => actionFor(merged, type))).toEqual(['mask', 'label']);
     expect(actionFor({}, 'AGE')).toBe('token');
+  });
+
+  it("keeps the base's terms, patterns and review", () => {
+    const [badge, desk] = [
+      { type: 'BADGE', regex: 'B\\d' },
+      { type: 'DESK', regex: 'D\\d' },
+    ];
+    const base = { always: ['falcon'], patterns: [badge], review: true };
+    const override = parsePolicy(
+      { always: ['heron'], patterns: [desk], entities: { BADGE: 'mask' }, review: false },
+      base,
+    );
+    expect(mergePolicies(base, override)).toMatchObject({
+      always: ['falcon', 'heron'],
+      patterns: [badge, desk],
+      review: true,
+    });
   });
 });

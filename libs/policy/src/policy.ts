@@ -27,9 +27,13 @@ export function actionFor(policy: Policy, type: string): Action {
   return policy.entities?.[type] ?? general ?? 'token';
 }
 
-/** A key of `override` replaces that of `base`, except that `entities` merges type by type. */
+/** The lists of `override` add to those of `base`, `entities` merges by type, and review stays on. Other keys replace. */
 export function mergePolicies(base: Policy, override: Policy): Policy {
   const merged = { ...base, ...override };
+  if (base.never && override.never) merged.never = [...base.never, ...override.never];
+  if (base.always && override.always) merged.always = [...base.always, ...override.always];
+  if (base.patterns && override.patterns) merged.patterns = [...base.patterns, ...override.patterns];
   if (base.entities && override.entities) merged.entities = { ...base.entities, ...override.entities };
+  if (base.review) merged.review = true;
   return merged;
 }
