@@ -72,7 +72,7 @@ it('purges a task whose content is damaged, and a rebuild names one and goes on'
     installation.sql(`UPDATE ${table} SET sealed = set_byte(sealed, 0, get_byte(sealed, 0) # 1) WHERE task_id = $1`, [
       id,
     ]);
-  await flipFirstByte('task_views', expiring);
+  for (const table of ['task_views', 'task_payloads']) await flipFirstByte(table, expiring);
   await until(() => isGone(expiring.id));
   await expectErased(expiring.id);
 
@@ -132,7 +132,7 @@ it('rebuilds heads, counts and read models from nothing, and while serving, with
     );
   const state = async () => [
     await installation.sql('SELECT * FROM stream_heads ORDER BY id'),
-    await installation.sql('SELECT task_id, version FROM task_views ORDER BY 1'),
+    await installation.sql('SELECT task_id FROM task_views ORDER BY 1'),
     await client.get(id),
   ];
   const before = await state();

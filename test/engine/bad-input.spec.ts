@@ -48,7 +48,6 @@ it.each([
   ['a', { configuration: { historyLength: -1 } }, 'configuration.historyLength'],
   ['a', { configuration: { blocking: 'yes' } }, 'configuration.blocking'],
   ['a', { metadata: { blotter: { skill: 'nothing' } } }, 'names no skill'],
-  ['/detect a', { metadata: { blotter: { skill: 'pii-redact' } } }, 'begins with /detect'],
   ['a', { metadata: { blotter: { polcy: {} } } }, 'metadata.blotter.polcy is unknown'],
   ['a', { metadata: { blotter: { policy: { action: 'hide' } } } }, 'metadata.blotter.policy.action'],
   ['a', { metadata: { blotter: { environmentId: '\u0000' } } }, 'environmentId names no environment'],

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { firstText } from '../support/client';
+import { data, firstText } from '../support/client';
 import { Installation, postgresProgram } from '../support/installation';
 import { FIXTURES, MESSAGE, SETTINGS, VALUES } from './stored';
 
@@ -56,8 +56,8 @@ describe.each(readdirSync(FIXTURES))('what %s stored', (release) => {
       await client.at('/rest/a2a').send('the plan is gil@example.com', { taskId: more.thread });
       const { artifacts } = await client.settled(more.thread);
       expect(artifacts.map(({ parts }) => parts[0].text)).toEqual(['[CUSTOM]', '[CUSTOM] is [EMAIL_ADDRESS]']);
-      const approved = await client.send('approve', { taskId: more.review });
-      expect(firstText(approved)).toMatch(/^\[CUSTOM\] is \[EMAIL_ADDRESS_\w+\]$/);
+      const approved = await client.send(data({ answers: { drop: ['fay@example.com'] } }), { taskId: more.review });
+      expect(firstText(approved)).toBe('[CUSTOM] is fay@example.com');
     });
   }
 

@@ -9,8 +9,6 @@ import { Injectable } from '@nestjs/common';
 
 export const ACTOR = 'retention-worker';
 const BATCH = 200;
-// These are loaded with their content, which may be large.
-const PAUSED_BATCH = 10;
 
 /** Removes what has outlived its time. Each method does one batch, and tells whether more is due. */
 @Injectable()
@@ -35,8 +33,8 @@ export class Purger {
   async cancelAbandoned(): Promise<boolean> {
     if (this.settings.pauseTimeoutHours === 0) return false;
     const pausedBefore = hoursAfter(new Date().toISOString(), -this.settings.pauseTimeoutHours);
-    return forEachTask(await this.heads.pausedBefore(new Date(pausedBefore), PAUSED_BATCH), PAUSED_BATCH, (id) =>
-      this.engine.execute(id, ACTOR, { type: 'time-out', pausedBefore }),
+    return forEachTask(await this.heads.pausedBefore(new Date(pausedBefore), BATCH), BATCH, async (id) =>
+      this.engine.execute((await this.store.loadEvenIfDamaged(id)) ?? id, ACTOR, { type: 'time-out', pausedBefore }),
     );
   }
 

@@ -3,7 +3,7 @@ import { storeCheckpoint } from '@blotter/audit';
 import { logError } from '@blotter/config';
 import { Keyring } from '@blotter/crypto';
 import { Database } from '@blotter/db';
-import { Heads } from '@blotter/event-store';
+import { Heads, SharedPolicies } from '@blotter/event-store';
 import { Recovery } from '@blotter/work';
 import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { ACTOR, Purger } from './purger';
@@ -16,6 +16,7 @@ export class RetentionWorkerModule implements OnApplicationBootstrap, OnModuleDe
     private readonly recovery: Recovery,
     private readonly purger: Purger,
     private readonly heads: Heads,
+    private readonly policies: SharedPolicies,
     private readonly db: Database,
     private readonly keyring: Keyring,
   ) {}
@@ -26,6 +27,7 @@ export class RetentionWorkerModule implements OnApplicationBootstrap, OnModuleDe
     this.every(2, 'Canceling paused tasks', () => this.purger.cancelAbandoned());
     this.every(2, 'Collecting files', () => this.purger.collectFiles());
     this.every(2, 'Forgetting messages', () => this.purger.forgetMessages());
+    this.every(600, 'Forgetting policies', () => this.policies.forgetUnused());
     this.every(10, 'Checkpointing', () => storeCheckpoint(this.db, this.keyring));
     this.every(5, 'Compacting counts', () => this.heads.compactCounts());
   }

@@ -1,18 +1,25 @@
 import { notificationOf, postsWholeTask } from '@blotter/a2a';
+import { Budget, Room } from '@blotter/async';
 import { FileLinks } from '@blotter/blobs';
 import { log, Settings } from '@blotter/config';
 import { Egress } from '@blotter/egress';
 import { codeOf } from '@blotter/errors';
-import { EventStore, WebhookCursors, type WebhookLease } from '@blotter/event-store';
+import { EventStore, WebhookCursors, type LiveStoredTask, type WebhookLease } from '@blotter/event-store';
+import { Principals } from '@blotter/identity';
 import {
   evolve,
   isLive,
+  lightened,
+  piecesToShow,
+  showsPayload,
   showTask,
   showUpdate,
+  tellsSubscribers,
   type Audience,
   type Content,
   type LiveTask,
   type RecordedEvent,
+  type ShownTask,
   type Task,
 } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
@@ -20,6 +27,9 @@ import { Receivers } from './receivers';
 
 const TIMEOUT_MS = 10_000;
 const MAX_BACKOFF_SECONDS = 300;
+// This and a post must fit in a lease.
+const ROOM_PATIENCE_MS = 3000;
+const WHOLE_TASK = { historyLength: 0, artifacts: true };
 
 type Hook = Content['webhooks'][number];
 
@@ -27,53 +37,85 @@ type Hook = Content['webhooks'][number];
 @Injectable()
 export class Courier {
   private readonly receivers = new Receivers();
+  private readonly memory: Budget;
 
   constructor(
     private readonly store: EventStore,
     private readonly cursors: WebhookCursors,
     private readonly egress: Egress,
     private readonly links: FileLinks,
+    private readonly principals: Principals,
     private readonly settings: Settings,
-  ) {}
+  ) {
+    this.memory = Budget.inThirds(settings.maxHeldBytes);
+  }
 
   async deliverOwed(taskId: string): Promise<void> {
     const leases = await this.cursors.take(taskId);
-    const task = leases.length > 0 ? (await this.store.load(taskId))?.task : undefined;
-    if (task && isLive(task)) await Promise.all(leases.map((lease) => this.serve(task, lease)));
+    const stored = leases.length > 0 ? await this.store.load(taskId) : undefined;
+    if (stored && isLive(stored.task))
+      await Promise.all(leases.map((lease) => this.serve(stored as LiveStoredTask, lease)));
   }
 
-  private async serve(task: LiveTask, taken: WebhookLease): Promise<void> {
-    const hook = task.content.webhooks.find(({ number }) => number === taken.number);
+  private async serve(stored: LiveStoredTask, taken: WebhookLease): Promise<void> {
+    const { content, origin } = stored.task;
+    const hook = content.webhooks.find(({ number }) => number === taken.number);
     if (!hook) return this.cursors.drop(taken);
-    for (let lease: WebhookLease | void = taken; lease;) lease = await this.catchUp(task, hook, lease);
+    const room = new Room(this.memory, origin.organizationId, () => AbortSignal.timeout(ROOM_PATIENCE_MS));
+    try {
+      for (let lease: WebhookLease | void = taken; lease;) lease = await this.catchUp(stored, hook, lease, room);
+    } catch (error) {
+      if ((error as Error).name !== 'TimeoutError') throw error;
+      await this.cursors.postpone(taken, 1, false);
+    } finally {
+      room.close();
+    }
   }
 
   /** Gives the lease if it is still held, because more is owed by the end. */
-  private async catchUp(task: LiveTask, hook: Hook, taken: WebhookLease): Promise<WebhookLease | void> {
+  private async catchUp(
+    { task, key }: LiveStoredTask,
+    hook: Hook,
+    taken: WebhookLease,
+    room: Room,
+  ): Promise<WebhookLease | void> {
     const audience: Audience = {
       seesRawOf: () => false,
       linkTo: (taskId, { blobId }) => this.links.mint(taskId, blobId!, hook.owner),
     };
+    const { contextId } = task.content;
+    const isWhole = postsWholeTask(hook);
     let lease: WebhookLease | undefined = taken;
     let past: Task | undefined;
     let version = taken.delivered;
     // The whole task, which 0.3 posts, is shown as it stood at each update.
-    for await (const event of this.store.events(task.id, postsWholeTask(hook) ? 0 : version)) {
-      if (event.version === 1 || past) past = evolve(past, event);
+    const needsPayload = (event: RecordedEvent) => !isWhole && showsPayload(event);
+    for await (const event of this.store.events(task.id, isWhole ? 0 : version, needsPayload, room)) {
+      if (isWhole) past = lightened(evolve(past, past ? event : withContext(event, contextId)));
       if (isRemoval(event, hook)) return this.cursors.drop(lease);
-      const update =
-        event.version > version && showUpdate({ taskId: task.id, contextId: task.content.contextId }, event, audience);
+      const isNews = event.version > version && tellsSubscribers(event);
       version = Math.max(version, event.version);
-      if (!update) continue;
-      const { headers, body } = notificationOf(hook, update, () =>
-        showTask(past as LiveTask, audience, { historyLength: 0, artifacts: true }),
+      if (!isNews) continue;
+      if (!(await this.principals.maySendOut(hook.owner))) return this.cursors.drop(lease);
+      const { headers, body } = notificationOf(
+        hook,
+        `${task.id}/${version}`,
+        isWhole
+          ? await this.show(past as LiveTask, key, audience, room)
+          : showUpdate({ taskId: task.id, contextId }, event, audience)!,
       );
-      const delivered = await this.receivers.inTurn(hook.url, () => this.post(task.id, hook, headers, body));
+      const receiver = `${task.origin.organizationId} ${new URL(hook.url).origin}`;
+      const delivered = await this.receivers.inTurn(receiver, () => this.post(task.id, hook, headers, body));
       if (typeof delivered === 'object') return this.cursors.postpone(lease, delivered.stillSeconds, false);
       if (!delivered) return this.backOff(lease, task.version);
       if (!(lease = await this.cursors.advance(lease, version))) return;
     }
     return this.cursors.advance(lease, version);
+  }
+
+  private async show(task: LiveTask, key: Buffer | undefined, audience: Audience, room: Room): Promise<ShownTask> {
+    const pieces = piecesToShow(task, audience, WHOLE_TASK);
+    return showTask(await this.store.open({ task, key, pieces }, room), audience, WHOLE_TASK);
   }
 
   private async post(taskId: string, hook: Hook, headers: Record<string, string>, body: string): Promise<boolean> {
@@ -98,3 +140,7 @@ export class Courier {
 
 const isRemoval = (event: RecordedEvent, hook: Hook): boolean =>
   event.type === 'webhook.removed' && event.data.number === hook.number;
+
+/** A task's first event with all that a webhook needs of its payload, which may be large. */
+const withContext = (event: RecordedEvent, contextId: string) =>
+  ({ content: { contextId }, ...event }) as RecordedEvent;

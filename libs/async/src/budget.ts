@@ -21,6 +21,11 @@ export class Budget {
     private readonly share: number,
   ) {}
 
+  /** A budget of which an owner's share is a third. */
+  static inThirds(total: number): Budget {
+    return new Budget(total, total / 3);
+  }
+
   /** Waits for the amount. At the signal it stops waiting, and throws the signal's reason. */
   take(owner: string, wanted: number, signal?: AbortSignal): Promise<Release> {
     // What is larger than the budget must still get its turn.

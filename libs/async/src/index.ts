@@ -1,6 +1,7 @@
 export { Batcher } from './batcher';
 export { Budget, type Release } from './budget';
 export { cached } from './cached';
+export { FREE_BYTES, Room } from './room';
 export { Loop } from './loop';
 export { untilAborted, within } from './waiting';
 export { Slots } from './slots';

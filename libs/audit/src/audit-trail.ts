@@ -1,7 +1,7 @@
 import { isId, Keyring } from '@blotter/crypto';
 import { Database } from '@blotter/db';
 import { invalid } from '@blotter/errors';
-import { decodeEvent, readLog, type EventBody } from '@blotter/event-store';
+import { decodeEvent, opening, readLog, type EventBody } from '@blotter/event-store';
 import { evolve, taskNotFound, type Receipt, type Task } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
 import { ChainCheck, parseOrNothing, Tampering, type Head } from './chain-check';
@@ -66,13 +66,13 @@ export class AuditTrail {
     if (version !== undefined && version > latest)
       throw invalid(`version is past the task's latest, which is ${latest}.`);
     const stored = options.content ? await this.db.prisma.taskKey.findUnique({ where: { taskId: id } }) : undefined;
-    const key = stored ? this.keyring.master.unwrap(id, stored.wrapped) : undefined;
+    const key = stored ? opening(id, () => this.keyring.master.unwrap(id, stored.wrapped)) : undefined;
 
     let task: Task | undefined;
     let facts: Pick<Replay, 'policy' | 'detector'> = {};
     const countsByArtifact: Replay['counts'][] = [];
     for await (const { body, payload } of readLog(this.db.query, [id], key ? 'sealed' : 'none')) {
-      const event = decodeEvent([body, payload], key);
+      const event = opening(id, () => decodeEvent([body, payload], key));
       if (event.version === 1 && event.type !== 'task.submitted') throw taskNotFound();
       if (event.version > (version ?? latest) || (at !== undefined && event.at > at)) break;
       // It was purged while being read.

@@ -60,6 +60,7 @@ export class Settings {
   @List(IsIn(['text', 'files'], { each: true })) queues = ['text', 'files'];
   @List() egressAllow: string[] = [];
   @List() egressOnly: string[] = [];
+  @List() trustedProxies: string[] = [];
   @List() skills: string[] = [];
 
   @Count(96 * MB) maxBodyBytes = 16 * MB;
@@ -70,8 +71,9 @@ export class Settings {
   @Count() maxFiles = 25;
   @Count() maxParts = 1000;
   @Count() maxTaskMessages = 1000;
-  // Twice this, in hex, must fit in one string.
+  // Twice this, as JSON, must fit in one string.
   @Count(96 * MB) maxTaskBytes = 48 * MB;
+  @Count() maxHeldBytes = 96 * MB;
   @Count() maxTaskWebhooks = 10;
   @Count(500) maxJsonDepth = 64;
   @setting(Number, IsInt(), Min(0)) maxRedirects = 3;

@@ -8,7 +8,8 @@ import {
   type KeyObject,
 } from 'node:crypto';
 
-const NONCE_BYTES = 12;
+/** What is sealed begins with a random nonce of this length. */
+export const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 export const SEAL_OVERHEAD = NONCE_BYTES + TAG_BYTES;
 

@@ -36,11 +36,9 @@ export class Engine {
   /** Carries out a command on a task, given by its id or as it was last seen. */
   async execute(target: string | StoredTask, actor: Actor, command: CommandFor): Promise<StoredTask> {
     const id = typeof target === 'string' ? target : target.task.id;
-    for (
-      let from = typeof target === 'string' ? await this.store.load(id) : target;
-      ;
-      from = await this.store.load(id)
-    ) {
+    // A task that was loaded bare may have a key that does not open.
+    const reload = () => (typeof target === 'string' || target.key ? this.store.load(id) : this.store.loadBare(id));
+    for (let from = typeof target === 'string' ? await reload() : target; ; from = await reload()) {
       const after = await this.tryOnce(id, from, actor, command);
       if (after) return after;
     }

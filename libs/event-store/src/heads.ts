@@ -1,7 +1,7 @@
 import { Settings } from '@blotter/config';
 import { Keyring } from '@blotter/crypto';
 import { Database } from '@blotter/db';
-import type { Lane, State, Step } from '@blotter/tasks';
+import { laneOf, type Lane, type Queue, type State, type Step } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
 import { contextKey } from './rows';
 
@@ -79,6 +79,29 @@ export class Heads {
        INSERT INTO task_counts (organization_id, state, change)
        SELECT organization_id, state, sum(change) FROM taken GROUP BY 1, 2 HAVING sum(change) <> 0`,
       [COMPACTION_LOCK],
+    );
+  }
+
+  /** The latest tasks of a context that one principal began, among a bounded number of the context's latest. */
+  async latestOf(sender: string, organizationId: string, contextId: string, limit: number): Promise<string[]> {
+    const rows = await this.db.query<{ id: string }>(
+      `SELECT id FROM (SELECT id FROM stream_heads WHERE context_key = $1 ORDER BY id DESC LIMIT $3 * 10) h
+       WHERE (SELECT body::json->>'actor' FROM task_events WHERE stream_id = h.id AND version = 1) = $2
+       ORDER BY id DESC LIMIT $3`,
+      [contextKey(this.keyring, organizationId, contextId), sender, limit],
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  /** Each organization's longest-waiting steps of a queue that nobody has claimed. */
+  waiting(queue: Queue, limitEach: number): Promise<{ taskId: string; organizationId: string }[]> {
+    const step = `${laneOf(queue)}_step`;
+    return this.db.query(
+      `SELECT h.id AS "taskId", o.id AS "organizationId" FROM organizations o, LATERAL (
+         SELECT id FROM stream_heads WHERE organization_id = o.id AND least(run_due_at, fetch_due_at) IS NOT NULL
+           AND ${step}->>'queue' = $1 AND ${step}->>'claimed' = 'false'
+         ORDER BY least(run_due_at, fetch_due_at) LIMIT $2) h`,
+      [queue, limitEach],
     );
   }
 

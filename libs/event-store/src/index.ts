@@ -1,8 +1,10 @@
 export { recordAdminAct } from './admin-stream';
 export { chain, GENESIS, type EventBody } from './chain';
-export { EventStore, type Appended, type MessageKey } from './event-store';
+export { EventStore, type Appended, type MessageKey, type Wanted } from './event-store';
+export { DamagedTask, opening, skipIfLost } from './damaged-task';
+export { SharedPolicies } from './shared-policies';
 export { Heads, type ListPosition, type OwedStep } from './heads';
-export { decodeEvent, type StoredTask } from './rows';
+export { decodeEvent, type LiveStoredTask, type StoredTask } from './rows';
 export { WebhookCursors, type WebhookLease } from './webhook-cursors';
 export { rebuildProjections } from './rebuild';
 export { rewrapKeys } from './rewrap';

@@ -2,6 +2,7 @@ import type { Query } from '@blotter/db';
 
 const ROWS_PER_PAGE = 2000;
 const ROWS_WITH_PAYLOADS_PER_PAGE = 200;
+const PAYLOAD_BYTES_PER_PAGE = 4_000_000;
 
 export interface LogRow {
   stream: string;
@@ -18,6 +19,16 @@ const PAYLOADS = {
   sealed: `(SELECT encode(sealed, 'hex') FROM task_payloads WHERE task_id = e.stream_id AND version = e.version)`,
 };
 
+const PAGE = `SELECT * FROM task_events
+  WHERE ($1::uuid[] IS NULL OR stream_id = ANY ($1)) AND ($2::uuid IS NULL OR (stream_id, version) > ($2, $3::int))
+  ORDER BY stream_id, version LIMIT $4`;
+
+// It ends with the payload that passes the bound.
+const PAGE_OF_BOUNDED_BYTES = `SELECT * FROM (
+  SELECT *, sum((SELECT octet_length(sealed) FROM task_payloads WHERE task_id = e.stream_id AND version = e.version))
+    OVER (ORDER BY stream_id, version ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS bytes_before
+  FROM (${PAGE}) e) e WHERE coalesce(bytes_before, 0) < ${PAYLOAD_BYTES_PER_PAGE}`;
+
 /** The stored events of some streams, or of all, by stream and version, a page at a time. It needs no head row. */
 export async function* readLog(
   query: Query,
@@ -32,13 +43,11 @@ export async function* readLog(
       streams === 'all' ? undefined : streams.filter((stream) => stream >= (last?.stream ?? ''));
     const rows: LogRow[] = await query<LogRow>(
       `SELECT stream_id AS stream, version, body, encode(hash, 'hex') AS hash, ${PAYLOADS[payloads]} AS payload
-       FROM (SELECT * FROM task_events
-         WHERE ($1::uuid[] IS NULL OR stream_id = ANY ($1)) AND ($2::uuid IS NULL OR (stream_id, version) > ($2, $3::int))
-         ORDER BY stream_id, version LIMIT $4) e
+       FROM (${payloads === 'sealed' ? PAGE_OF_BOUNDED_BYTES : PAGE}) e
        ORDER BY stream_id, version`,
       [left, last?.stream, last?.version, limit],
     );
     yield* rows;
-    [last, more] = [rows.at(-1), rows.length === limit];
+    [last, more] = [rows.at(-1), payloads === 'sealed' ? rows.length > 0 : rows.length === limit];
   }
 }

@@ -1,6 +1,6 @@
 import type { Keyring } from '@blotter/crypto';
 import { binaryArray, type Database, type Query } from '@blotter/db';
-import { evolve, type Task } from '@blotter/tasks';
+import { evolve, lightened, type Task } from '@blotter/tasks';
 import type { EventBody } from './chain';
 import { readLog, type LogRow } from './read-log';
 import { contextKey, decodeEvent, headRow, viewOf } from './rows';
@@ -66,7 +66,7 @@ async function fold(query: Query, keyring: Keyring, ids: string[], damaged: Set<
       const key = before?.key ?? (wrapped.has(id) ? keyring.master.unwrap(id, wrapped.get(id)!) : undefined);
       const event = decodeEvent([row.body, row.payload], key);
       const isTask = before?.task ?? event.type === 'task.submitted';
-      streams.set(id, { last: row, key, task: isTask ? evolve(before?.task, event) : undefined });
+      streams.set(id, { last: row, key, task: isTask ? lightened(evolve(before?.task, event)) : undefined });
     } catch {
       damaged.add(id);
       streams.delete(id);

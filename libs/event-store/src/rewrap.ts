@@ -9,8 +9,12 @@ const TABLES = [
   { table: 'installation_keys', column: 'name', type: 'text' },
 ];
 
-/** Wraps every key anew under the master key's first secret, and gives their number. It can be broken off and run again. */
-export async function rewrapKeys(db: Database, master: MasterKey): Promise<number> {
+/**
+ * Wraps every key anew under the master key's first secret, and can be broken off and run again. Gives their number,
+ * and the tasks whose key is damaged, which no secret opens and which are left as they were.
+ */
+export async function rewrapKeys(db: Database, master: MasterKey): Promise<{ count: number; damaged: string[] }> {
+  const damaged: string[] = [];
   let count = 0;
   for (const { table, column, type } of TABLES) {
     for (let names: string[] = []; ; count += names.length) {
@@ -20,9 +24,15 @@ export async function rewrapKeys(db: Database, master: MasterKey): Promise<numbe
       );
       names = rows.map(({ name }) => name);
       if (names.length === 0) break;
-      const rewrapped = binaryArray('bytea', rows, ({ name, wrapped }) =>
-        master.wrap(name, master.unwrap(name, wrapped)),
-      );
+      const rewrapped = binaryArray('bytea', rows, ({ name, wrapped }) => {
+        try {
+          return master.wrap(name, master.unwrap(name, wrapped));
+        } catch (error) {
+          if (table !== 'task_keys') throw error;
+          damaged.push(name);
+          return wrapped;
+        }
+      });
       await db.transaction(async (query) => {
         // A purge locks heads in this order before it deletes keys, so doing the same rules out a deadlock.
         if (table === 'task_keys')
@@ -34,5 +44,5 @@ export async function rewrapKeys(db: Database, master: MasterKey): Promise<numbe
       });
     }
   }
-  return count;
+  return { count: count - damaged.length, damaged };
 }

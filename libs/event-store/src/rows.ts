@@ -1,5 +1,5 @@
 import { open, seal, sha256, type Keyring } from '@blotter/crypto';
-import { expiryOf, isRunning, type RecordedEvent, type Task } from '@blotter/tasks';
+import { expiryOf, lightened, type LiveTask, type RecordedEvent, type Task } from '@blotter/tasks';
 import { chain, SCHEMA_VERSION, type EventBody } from './chain';
 
 /** A task with what it takes to append to it. A purged task has no key. */
@@ -7,10 +7,15 @@ export interface StoredTask {
   task: Task;
   hash: string;
   key?: Buffer;
+  /** The size of its stored read model, and of the events since. */
+  viewBytes: number;
+  tailBytes: number;
 }
 
-/** An event as it is read: its body, and its sealed payload in hex if it has one. */
-export type EventRow = [body: string, sealed: string | null];
+export type LiveStoredTask = StoredTask & { task: LiveTask };
+
+/** An event as it is read: its body, its sealed payload in hex if that came along, and the payload's size. */
+export type EventRow = [body: string, sealed: string | null, bytes?: number | null];
 
 export interface EncodedEvent {
   version: number;
@@ -19,9 +24,9 @@ export interface EncodedEvent {
   sealed?: Buffer;
 }
 
-export function encodeEvent(event: RecordedEvent, previousHash: string, key: Buffer): EncodedEvent {
+export function encodeEvent(event: RecordedEvent, previousHash: string, key: Buffer | undefined): EncodedEvent {
   const { stream, version, type, at, actor, data, content } = event;
-  const sealed = content && seal(key, `${stream}/${version}`, JSON.stringify(content));
+  const sealed = content && key && seal(key, `${stream}/${version}`, JSON.stringify(content));
   const digest = sealed && sha256(sealed);
   const body = JSON.stringify({
     schema: SCHEMA_VERSION,
@@ -36,20 +41,30 @@ export function encodeEvent(event: RecordedEvent, previousHash: string, key: Buf
   return { version, body, hash: chain(previousHash, body), sealed };
 }
 
-export function decodeEvent([body, sealed]: EventRow, key: Buffer | undefined): RecordedEvent {
+export function decodeEvent([body, sealed, bytes]: EventRow, key: Buffer | undefined): RecordedEvent {
   const event = JSON.parse(body) as EventBody & { content?: unknown; bytes?: number };
-  if (key && sealed) {
-    event.content = openJson(key, `${event.stream}/${event.version}`, Buffer.from(sealed, 'hex'));
-    event.bytes = sealed.length / 2;
-  }
+  event.bytes = bytes ?? (sealed?.length ?? 0) / 2;
+  if (key && sealed) event.content = openPayload(event.stream, event.version, key, Buffer.from(sealed, 'hex'));
   return event as RecordedEvent;
 }
 
-/** A task's read model. A running task gets none: one at each event would cost the square of its size. */
-export const viewOf = (task: Task, key: Buffer | undefined): Buffer | undefined =>
-  key && task.content && !isRunning(task.state) ? seal(key, `${task.id}/view`, JSON.stringify(task)) : undefined;
+export const openPayload = (id: string, version: number, key: Buffer, sealed: Buffer): unknown =>
+  openJson(key, `${id}/${version}`, sealed);
 
-export const openView = (id: string, key: Buffer, sealed: Buffer): Task => openJson(key, `${id}/view`, sealed) as Task;
+// The place names the shape of `Task`, so a view of another shape does not open, and is made anew from the log.
+const viewPlace = (id: string) => `${id}/view/2`;
+
+/** A task's read model. */
+export const viewOf = (task: Task, key: Buffer | undefined): Buffer | undefined =>
+  key && task.content && seal(key, viewPlace(task.id), JSON.stringify(lightened(task)));
+
+export function openView(id: string, key: Buffer, sealed: Buffer): Task | undefined {
+  try {
+    return openJson(key, viewPlace(id), sealed) as Task;
+  } catch {
+    return undefined;
+  }
+}
 
 const openJson = (key: Buffer, place: string, sealed: Buffer): unknown =>
   JSON.parse(open(key, place, sealed).toString());

@@ -77,6 +77,16 @@ export class WebhookCursors {
     );
   }
 
+  /** Each organization's tasks with a webhook that `take` would lease. */
+  waiting(limitEach: number): Promise<{ taskId: string; organizationId: string }[]> {
+    return this.db.query(
+      `SELECT w.task_id AS "taskId", o.id AS "organizationId" FROM organizations o, LATERAL (
+         SELECT task_id FROM webhook_cursors WHERE organization_id = o.id AND due_at IS NOT NULL AND busy_until <= now()
+         ORDER BY due_at LIMIT $1) w`,
+      [limitEach],
+    );
+  }
+
   /** An update of cursor `c` by change `w`, for many changes at once. Each gets its changed cursors that are still owed. */
   private batched(assignments: string, condition: string): Batcher<Change, WebhookLease[]> {
     // Appends lock heads in this order before they touch a cursor, so doing the same rules out a deadlock.

@@ -16,7 +16,7 @@ export interface Caller {
   principalId: string;
   scopes: readonly Scope[];
   /** Throws once the credential is no longer good. Long calls ask as they go. */
-  confirm(): Promise<unknown>;
+  confirm: () => Promise<unknown>;
 }
 
 export function requireScope({ scopes }: Caller, scope: Scope): void {

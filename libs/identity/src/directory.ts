@@ -1,11 +1,15 @@
 import { cached } from '@blotter/async';
-import { Keyring } from '@blotter/crypto';
+import { Keyring, NONCE_BYTES } from '@blotter/crypto';
 import { Database } from '@blotter/db';
 import { invalid } from '@blotter/errors';
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { CACHE_MS } from './caller';
 import { environmentOf, type Environment } from './environment';
 import { OLDEST_FIRST } from './rows';
+
+const LARGE_POLICY_BYTES = 1024;
+const POLICY_CACHE_BYTES = 64 * 1024 * 1024;
 
 export interface Workspace {
   id: string;
@@ -13,10 +17,13 @@ export interface Workspace {
   environments: Environment[];
 }
 
+type SavedPolicy = Pick<Environment, 'policy' | 'policyId'>;
+
 /** An organization's workspaces and environments. The oldest of each is the default. */
 @Injectable()
 export class Directory {
   readonly workspacesOf = cached(CACHE_MS, (organizationId) => this.read(organizationId));
+  private readonly policies = new LRUCache<string, SavedPolicy>({ maxSize: POLICY_CACHE_BYTES });
 
   constructor(
     private readonly db: Database,
@@ -41,15 +48,49 @@ export class Directory {
   }
 
   private async read(organizationId: string): Promise<Workspace[]> {
-    const workspaces = await this.db.prisma.workspace.findMany({
-      where: { organizationId },
-      orderBy: OLDEST_FIRST,
-      include: { environments: { orderBy: OLDEST_FIRST } },
-    });
+    const [workspaces, policies] = await Promise.all([
+      this.db.prisma.workspace.findMany({
+        where: { organizationId },
+        orderBy: OLDEST_FIRST,
+        include: { environments: { orderBy: OLDEST_FIRST, omit: { policy: true } } },
+      }),
+      this.policiesOf(organizationId),
+    ]);
     return workspaces.map(({ id, name, environments }) => ({
       id,
       name,
-      environments: environments.map((row) => environmentOf(this.keyring, row)),
+      environments: environments.map((row) => ({
+        ...environmentOf(this.keyring, { ...row, policy: null }),
+        ...policies.get(row.id),
+      })),
     }));
   }
+
+  /** A policy can be megabytes, so it is read only when it has changed. Its seal's nonce is new at each save. */
+  private async policiesOf(organizationId: string): Promise<Map<string, SavedPolicy>> {
+    const rows = await this.db.query<{ id: string; nonce: Buffer }>(
+      `SELECT e.id, substring(policy FOR ${NONCE_BYTES}) AS nonce FROM environments e JOIN workspaces w ON w.id = workspace_id
+       WHERE organization_id = $1 AND policy IS NOT NULL`,
+      [organizationId],
+    );
+    const policies = new Map<string, SavedPolicy>();
+    for (const { id, nonce } of rows)
+      policies.set(id, this.policies.get(versionOf(id, nonce)) ?? (await this.readPolicy(id)));
+    return policies;
+  }
+
+  private async readPolicy(id: string): Promise<SavedPolicy> {
+    const row = await this.db.prisma.environment.findUniqueOrThrow({ where: { id } });
+    if (!row.policy) return {};
+    const [version, size] = [versionOf(id, row.policy), row.policy.length];
+    const saved = {
+      policy: environmentOf(this.keyring, row).policy,
+      policyId: size > LARGE_POLICY_BYTES ? version : undefined,
+    };
+    this.policies.set(version, saved, { size });
+    return saved;
+  }
 }
+
+const versionOf = (id: string, sealed: Uint8Array): string =>
+  `${id}/${Buffer.from(sealed.subarray(0, NONCE_BYTES)).toString('hex')}`;

@@ -9,6 +9,8 @@ export interface Environment {
   name: string;
   defaultSkill?: string;
   policy?: Policy;
+  /** Names this version of a large policy, which tasks refer to and do not copy. */
+  policyId?: string;
   locked: boolean;
   ttlHours?: number;
   /** The downstream agent. */

@@ -13,6 +13,7 @@ export * from './inputs';
 export { GRANTS } from './kinds';
 export * as kinds from './kinds';
 export { OAuthRecords } from './oauth-records';
+export { Principals } from './principals';
 export { Field, readInput, schemaOf, type Shape } from './shape';
 export { SESSION_SECONDS, Sessions, type Session } from './sign-in/sessions';
 export { Throttle, ThrottledError } from './sign-in/throttle';

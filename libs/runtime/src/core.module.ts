@@ -4,9 +4,9 @@ import { Keyring } from '@blotter/crypto';
 import { connect, Database, migrate, openKeyring, reach } from '@blotter/db';
 import { Egress } from '@blotter/egress';
 import { Dispatcher, Engine, Waker } from '@blotter/engine';
-import { EventStore, Heads, WebhookCursors } from '@blotter/event-store';
-import { Directory } from '@blotter/identity';
-import { Queues, Recovery, RedisLink, SkillRunner, StepRunner, Wakeups } from '@blotter/work';
+import { EventStore, Heads, SharedPolicies, WebhookCursors } from '@blotter/event-store';
+import { Directory, Principals } from '@blotter/identity';
+import { Notebook, Queues, Recovery, RedisLink, SkillRunner, StepRunner, Wakeups } from '@blotter/work';
 import { Module, type DynamicModule, type OnApplicationShutdown, type Provider } from '@nestjs/common';
 import { Probes } from './probes';
 
@@ -16,6 +16,7 @@ export interface Core {
   db: Database;
   keyring: Keyring;
   store: ObjectStore;
+  redis: RedisLink;
 }
 
 export async function openCore(settings: Settings): Promise<Core> {
@@ -23,7 +24,8 @@ export async function openCore(settings: Settings): Promise<Core> {
   await reach(db.pool);
   await migrate(db.pool);
   const keyring = await openKeyring(db.pool, settings);
-  return { settings, db, keyring, store: await openStore(settings, db, keyring) };
+  const store = await openStore(settings, db, keyring);
+  return { settings, db, keyring, store, redis: await RedisLink.open(settings, db, keyring) };
 }
 
 /** The engine and its stores, which every app shares. */
@@ -31,16 +33,17 @@ export async function openCore(settings: Settings): Promise<Core> {
 export class CoreModule implements OnApplicationShutdown {
   constructor(private readonly db: Database) {}
 
-  static with({ settings, db, keyring, store }: Core): DynamicModule {
+  static with({ settings, db, keyring, store, redis }: Core): DynamicModule {
     const providers: Provider[] = [
       { provide: Settings, useValue: settings },
       { provide: Database, useValue: db },
       { provide: Keyring, useValue: keyring },
       { provide: ObjectStore, useValue: store },
+      { provide: RedisLink, useValue: redis },
       { provide: Dispatcher, useExisting: Queues },
       { provide: Waker, useExisting: Wakeups },
-      ...[EventStore, Heads, WebhookCursors, Engine, Directory],
-      ...[RedisLink, Queues, Wakeups, StepRunner, SkillRunner, Recovery],
+      ...[EventStore, Heads, WebhookCursors, SharedPolicies, Engine, Directory, Principals],
+      ...[Queues, Wakeups, StepRunner, SkillRunner, Notebook, Recovery],
       ...[Blobs, FileLinks, Egress, Probes],
     ];
     return { module: CoreModule, global: true, providers, exports: providers };

@@ -52,9 +52,9 @@ export class Probes implements OnApplicationBootstrap, OnModuleDestroy, OnApplic
   /** Tasks are accepted without Redis, so only the database counts. */
   readiness(): Promise<ProbeReply> | ProbeReply {
     if (this.draining) return json(503, 'draining');
-    return this.db.query('SELECT').then(
+    return this.db.checkWritable().then(
       () => json(200, 'ready'),
-      () => json(503, 'the database is unavailable'),
+      () => json(503, 'the database is unavailable or read-only'),
     );
   }
 

@@ -34,5 +34,8 @@ export function answersOf(part: Part): object | undefined {
   return answers && typeof answers === 'object' ? answers : undefined;
 }
 
+export const isOnlyAnswers = (part: Part): boolean =>
+  part.kind === 'data' && answersOf(part) !== undefined && Object.keys(part.data as object).length === 1;
+
 const textOf = ({ parts }: Message): string =>
   parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join('\n');

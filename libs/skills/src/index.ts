@@ -1,6 +1,7 @@
 export { BUILT_IN, commandFor, SkillCatalog } from './catalog';
 export { commandOf, withoutCommand } from './command';
 export { answersIn } from './answers';
-export { planMessage } from './plan';
+export { piecesToPlan, planMessage } from './plan';
+export { policySource } from './policy-for';
 export { isShortText } from './route';
 export * from './skill';

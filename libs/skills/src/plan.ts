@@ -1,20 +1,39 @@
 import { BlotterError, invalid } from '@blotter/errors';
-import { isPaused, type LiveTask, type Plan } from '@blotter/tasks';
-import { answeredSkill, answersOf, whichSkill } from './answers';
+import {
+  alreadyAnswered,
+  entryAt,
+  isPaused,
+  messageAt,
+  piecesOf,
+  type LiveTask,
+  type Piece,
+  type Plan,
+} from '@blotter/tasks';
+import { answeredSkill, answersOf, isOnlyAnswers, whichSkill } from './answers';
 import { BUILT_IN, commandFor, SkillCatalog } from './catalog';
 import { commandOf, withoutCommand } from './command';
-import { delegationPolicy, policyFor, policyOfQuestion, type SkillRequest } from './policy-for';
+import { delegationPolicy, policyFor, policyOfQuestion, policySource, type SkillRequest } from './policy-for';
 import { hasFiles, isShortText, needsRestore, routeOf } from './route';
 import type { SkillInfo } from './skill';
 
+/** The pieces of a task that it takes to plan a message to it. */
+export function piecesToPlan(task: LiveTask, principalId: string): Piece[] {
+  const source = policySource(task, principalId);
+  const [turn] = task.turns;
+  const awaitsSkill = isPaused(task.state) && turn && !turn.route;
+  return [...(source.hasPolicy ? [source] : []), ...(awaitsSkill ? piecesOf(entryAt(task.content, turn.message)) : [])];
+}
+
 /** Works out which skill and policy a message gets, as a new task or as a message to `task`. */
 export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?: LiveTask): Plan {
+  if (task?.answered) throw alreadyAnswered();
   const named = namedSkill(catalog, request);
   const isAnswer = task && isPaused(task.state);
   const plan = isAnswer ? planAnswer(catalog, request, task, named) : planTurn(catalog, request, task, named);
   const asked = isAnswer && task.turns[0]!.route ? task : undefined;
   const route = plan.route ?? plan.chosen ?? asked?.turns[0]!.route;
-  const policy = route?.skill === BUILT_IN.delegate.id ? delegationPolicy(request) : policyFor(request, task);
+  const choice = route?.skill === BUILT_IN.delegate.id ? delegationPolicy(request) : policyFor(request);
+  const { policy } = choice;
   for (const routed of [plan.route, plan.chosen]) {
     // Matching can be slow, and must not hold up the thread that all short tasks share.
     if (
@@ -24,8 +43,7 @@ export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?:
     )
       routed.queue = 'long-text';
   }
-  plan.policy = asked ? policyOfQuestion(asked, request, policy) : policy;
-  return plan;
+  return Object.assign(plan, asked ? policyOfQuestion(request, choice) : choice);
 }
 
 function planTurn(
@@ -35,6 +53,13 @@ function planTurn(
   named: SkillInfo | undefined,
 ): Plan {
   const { message, environment } = request;
+  // A new task that names its skill may well bring a record with such a key.
+  if (task ? message.parts.some(answersOf) : !named && message.parts.every(isOnlyAnswers)) {
+    throw new BlotterError(
+      'unsupported-operation',
+      'The message has an "answers" part, but no question is open. Answer a task that is input-required, by its taskId.',
+    );
+  }
   const id =
     named?.id ?? task?.skill ?? environment.defaultSkill ?? (hasFiles(message) ? BUILT_IN.redactFiles.id : undefined);
   if (id === undefined) return { question: whichSkill(catalog) };
@@ -46,7 +71,7 @@ function planTurn(
 function planAnswer(catalog: SkillCatalog, request: SkillRequest, task: LiveTask, named: SkillInfo | undefined): Plan {
   const { message, caller } = request;
   const turn = task.turns[0]!;
-  if (turn.route) return checkAnswer(request, task, catalog.byCommand(commandOf(message)));
+  if (turn.route) return checkAnswer(request, task, commandedSkill(catalog, request));
 
   // The right skill or policy would show the message's raw values to whoever chose it.
   if (turn.sender !== caller.principalId && !caller.mayRestore)
@@ -57,7 +82,7 @@ function planAnswer(catalog: SkillCatalog, request: SkillRequest, task: LiveTask
   if (skill.id === BUILT_IN.restore.id && turn.sender !== caller.principalId) {
     throw new BlotterError('forbidden', "Only a message's sender may choose pii-restore for it.");
   }
-  const original = task.content.history.find(({ version }) => version === turn.message)!.message;
+  const original = messageAt(task.content, entryAt(task.content, turn.message));
   const route = bringsWork(catalog, request) ? routeOf(skill.id, message, request) : undefined;
   return { chosen: routeOf(skill.id, original, request), route };
 }
@@ -65,7 +90,7 @@ function planAnswer(catalog: SkillCatalog, request: SkillRequest, task: LiveTask
 /** Refuses what cannot be the answer to a skill's question, which would otherwise be acknowledged and never worked on. */
 function checkAnswer({ caller }: SkillRequest, task: LiveTask, commanded: SkillInfo | undefined): Plan {
   const { sender, route } = task.turns[0]!;
-  const isReview = task.content.statusMessage?.reviewersOnly;
+  const isReview = task.content.status?.reviewersOnly;
   if (isReview && !caller.mayRestore) throw needsRestore('Reviewing findings');
   // Its values would be restored in a result that goes to the sender.
   if (route!.skill === BUILT_IN.delegate.id && !isReview && sender !== caller.principalId) {
@@ -78,24 +103,26 @@ function checkAnswer({ caller }: SkillRequest, task: LiveTask, commanded: SkillI
 }
 
 /** Whether the message that chooses a skill also holds something for that skill to work on. */
-function bringsWork(catalog: SkillCatalog, { message, options }: SkillRequest): boolean {
-  const isCommand = catalog.byCommand(commandOf(message)) !== undefined;
+function bringsWork(catalog: SkillCatalog, request: SkillRequest): boolean {
+  const { message, options } = request;
+  const isCommand = commandedSkill(catalog, request) !== undefined;
   const textIsWork = isCommand || (options.skill !== undefined && !answeredSkill(catalog, message));
   return (isCommand ? withoutCommand(message) : message).parts.some((part) =>
     part.kind === 'text' ? textIsWork && part.text.trim() !== '' : part.kind === 'file' || !answersOf(part),
   );
 }
 
-function namedSkill(catalog: SkillCatalog, { message, options }: SkillRequest): SkillInfo | undefined {
-  const commanded = catalog.byCommand(commandOf(message));
-  if (options.skill === undefined) return commanded;
-  const skill = catalog.byId(options.skill);
-  if (!skill)
-    throw invalid(`metadata.blotter.skill names no skill. Use one of ${catalog.all.map(({ id }) => id).join(', ')}.`);
-  if (commanded && commandFor(commanded) !== commandFor(skill)) {
-    throw invalid(
-      `metadata.blotter.skill is ${skill.id}, but the text begins with /${commandFor(commanded)}. Keep one of the two.`,
-    );
-  }
-  return skill;
+function namedSkill(catalog: SkillCatalog, request: SkillRequest): SkillInfo | undefined {
+  const { skill: id } = request.options;
+  if (id === undefined) return commandedSkill(catalog, request);
+  const skill = catalog.byId(id);
+  if (skill) return skill;
+  throw invalid(`metadata.blotter.skill names no skill. Use one of ${catalog.all.map(({ id }) => id).join(', ')}.`);
+}
+
+/** The skill whose command begins the text. Where metadata names the skill, another skill's command is only text. */
+function commandedSkill(catalog: SkillCatalog, { message, options }: SkillRequest): SkillInfo | undefined {
+  const command = commandOf(message);
+  const named = options.skill === undefined ? undefined : catalog.byId(options.skill);
+  return named && commandFor(named) !== command ? undefined : catalog.byCommand(command);
 }

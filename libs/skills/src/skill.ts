@@ -95,6 +95,10 @@ export interface SkillContext {
   artifact(draft: ArtifactDraft): Promise<OpenArtifact>;
   /** Durably saves JSON for the next call of `run` on this message. */
   remember(memory: unknown): Promise<void>;
+  /** Saves JSON of up to 64 KB for this sender's later messages in the context. It is erased with the task. */
+  note(name: string, value: unknown): Promise<void>;
+  /** The notes of that name from this sender's recent messages in the context, the latest first. */
+  recall(name: string): Promise<unknown[]>;
   readFile(file: FilePart): Promise<Buffer>;
   /** Stores a file, and gives a part for an artifact. */
   saveFile(file: { bytes: Uint8Array; name?: string; mediaType?: string }): Promise<FilePart>;

@@ -1,17 +1,15 @@
-import type { Policy } from '@blotter/policy';
-import type { FilePart, Message, Webhook } from './content';
+import type { FilePart, Message, Notes, PolicyChoice, Webhook } from './content';
 import type { ArtifactContent, ArtifactFacts } from './events';
 import type { Lane, Origin, PausedState, Route } from './task';
 
 /** What is to be done with a message, as the choice of skill worked it out. */
-export interface Plan {
+export interface Plan extends PolicyChoice {
   /** For the message itself. Missing when no skill is chosen, and for a mere answer. */
   route?: Route;
   /** For the earlier message that waits for a skill. */
   chosen?: Route;
   /** Asks which skill, should none be chosen. */
   question?: Message;
-  policy?: Policy;
 }
 
 interface Send extends Plan {
@@ -22,6 +20,7 @@ interface Send extends Plan {
 export type Output =
   | { kind: 'progress'; message: Message }
   | ({ kind: 'artifact'; facts: ArtifactFacts } & ArtifactContent)
+  | { kind: 'notes'; notes: Notes }
   | { kind: 'memory'; memory: unknown };
 
 export interface Ending {
@@ -31,9 +30,11 @@ export interface Ending {
 }
 
 export type Command =
-  | ({ type: 'submit'; origin: Origin; contextId: string; title?: string } & Send)
+  | ({ type: 'submit'; origin: Origin; contextId: string; joinsContext?: boolean; title?: string } & Send)
   | ({ type: 'follow-up'; reopen: boolean } & Send)
   | { type: 'cancel' }
+  /** Goes on without an answer, if the task is still in that `auth-required`. */
+  | { type: 'resume'; stateVersion: number }
   | { type: 'time-out'; pausedBefore: string }
   | { type: 'claim' | 'expire' | 'release'; lane: Lane; ticket: number }
   | { type: 'store-files'; ticket: number; files: FilePart[] }
@@ -42,7 +43,7 @@ export type Command =
   | { type: 'remove-webhook'; id: string }
   | { type: 'record-read' }
   | { type: 'record-restore'; into: string; tokens: number }
-  | { type: 'finish-cleanup'; ticket: number }
+  | { type: 'finish-cleanup' | 'cancel-revoked'; ticket: number }
   | { type: 'record-download'; blobId: string }
   | { type: 'purge-expired'; now: string }
   | { type: 'erase' };

@@ -76,28 +76,76 @@ export interface Webhook {
   format: string;
 }
 
-/** A message in a task's history, known by the version of the event that brought it. */
-export interface Entry {
-  version: number;
-  message: Message;
-  policy?: Policy;
-  /** An answer to a `secret` question, which no reader is shown. */
-  hidden?: boolean;
+/** A policy that builds on an environment's large one, which is stored once for all tasks. */
+export interface SharedPolicy {
+  id: string;
+  /** What the request merged over it. */
+  own?: Policy;
 }
 
-/** All of a task that a purge erases. */
+/** The policy of a message. With `shared`, that alone is stored. */
+export interface PolicyChoice {
+  policy?: Policy;
+  shared?: SharedPolicy;
+}
+
+/** Tokens with their values: in the task, or in a file of it where they are many. */
+export interface Tokens {
+  tokens?: Record<string, string>;
+  tokenFile?: FilePart;
+}
+
+/** What a skill keeps for the sender's later messages in the context, by name. */
+export type Notes = Record<string, unknown>;
+
+/** The sealed part of an event, which has some of these. */
+export interface Payload extends PolicyChoice, Tokens {
+  message?: Message;
+  files?: FilePart[];
+  artifact?: Artifact;
+  memory?: unknown;
+  notes?: Notes;
+}
+
+/** Refers to a payload, by the version of its event. */
+export interface Piece {
+  version: number;
+  bytes: number;
+  /** The stored files that it names. */
+  blobIds?: string[];
+}
+
+/** A message in a task's history. */
+export interface Entry extends Piece {
+  role: Message['role'];
+  /** Whose raw values it holds. */
+  owner?: string;
+  hasPolicy?: boolean;
+  /** An answer to a `secret` question, which no reader is shown. */
+  hidden?: boolean;
+  /** Its file parts as they now stand. */
+  files?: Piece;
+}
+
+/**
+ * All of a task that a purge erases. Whatever can be large is only referred to, so that a task is cheap to load and to
+ * store however much it holds, and a reader fetches just the pieces that it needs.
+ */
 export interface Content {
   contextId: string;
   title?: string;
   /** Of all the payloads so far. */
   bytes: number;
   history: Entry[];
-  statusMessage?: Message;
-  artifacts: Artifact[];
-  /** Each token in the artifacts, with its value. */
-  tokens: Record<string, string>;
-  tokenFiles: FilePart[];
+  status?: Piece & { reviewersOnly?: boolean; asksSecret?: boolean };
+  /** The chunks of each. */
+  artifacts: Piece[][];
+  tokens: Piece[];
   /** What the skill asked to keep until it is done with the current message. */
-  memory?: unknown;
+  memory?: Piece;
+  /** The latest ones. */
+  notes: (Piece & { sender: string; turn: number; names: string[] })[];
   webhooks: (Webhook & { number: number; owner: string })[];
+  /** Those that are at hand, by version. */
+  payloads: Record<number, Payload>;
 }

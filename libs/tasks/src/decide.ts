@@ -1,10 +1,24 @@
 import { BlotterError } from '@blotter/errors';
-import type { Command, Ending, Output } from './commands';
+import type { Policy } from '@blotter/policy';
+import type { Command, Ending } from './commands';
 import type { Message, Webhook } from './content';
-import type { Receipt, StatusEvent, StatusFacts, TaskEvent } from './events';
+import type { Receipt, Received, StatusEvent, StatusFacts, TaskEvent } from './events';
+import { outputEvents } from './outputs';
 import { expiryOf, isFinal, isLive, isPaused, type Lane, type LiveTask, type State, type Task } from './task';
 
 const MAX_ATTEMPTS = 5;
+// The keys of a policy that may be logged in clear. The others hold terms and names.
+const RULES = [
+  'preset',
+  'action',
+  'entities',
+  'threshold',
+  'consistency',
+  'review',
+  'unreadable',
+  'pictures',
+  'rasterize',
+];
 
 type Of<Type extends Command['type']> = Command & { type: Type };
 
@@ -16,10 +30,19 @@ export class StaleAttempt extends Error {
 export const taskNotFound = (): BlotterError =>
   new BlotterError('task-not-found', 'Task not found. Check the id; a finished task is purged once its TTL is over.');
 
+export const alreadyAnswered = (): BlotterError =>
+  new BlotterError(
+    'unsupported-operation',
+    "The task's question already has its answer, so this message was not taken. Get the task to see what became of it.",
+  );
+
 /** The one rule for every change: the events that a command adds to a task, none, or a refusal. */
 export function decide(task: Task | undefined, command: Command): TaskEvent[] {
   if (command.type === 'submit') return submit(command);
   if ('ticket' in command) return work(task, command);
+  // These need no content, so that what cannot be read is still ended and erased.
+  if (command.type === 'time-out') return timeOut(task, command.pausedBefore);
+  if (command.type === 'erase') return erase(task);
   if (command.type === 'purge-expired') return purgeIfExpired(task, command.now);
   if (!task || !isLive(task)) throw taskNotFound();
 
@@ -31,9 +54,8 @@ export function decide(task: Task | undefined, command: Command): TaskEvent[] {
       if (isFinal(task.state))
         throw new BlotterError('not-cancelable', `The task is ${task.state} and cannot be canceled.`);
       return [status('canceled')];
-    case 'time-out':
-      if (!isPaused(task.state) || task.stateAt > command.pausedBefore) return [];
-      return [status('canceled', notice(task, 'Canceled: no answer came in time.'), { reason: 'pause-timeout' })];
+    case 'resume':
+      return task.state === 'auth-required' && task.stateVersion === command.stateVersion ? [status('working')] : [];
     case 'add-webhook':
       return addWebhook(task, command.webhook);
     case 'remove-webhook':
@@ -44,23 +66,29 @@ export function decide(task: Task | undefined, command: Command): TaskEvent[] {
       return [{ type: 'content.restored', data: { into: command.into, tokens: command.tokens } }];
     case 'record-download':
       return [{ type: 'file.downloaded', data: { blobId: command.blobId } }];
-    case 'erase': {
-      const cancel = isFinal(task.state) ? [] : [status('canceled', undefined, { reason: 'erased' })];
-      return [...cancel, { type: 'task.purged', data: { reason: 'erased' } }];
-    }
   }
 }
 
 function submit(command: Of<'submit'>): TaskEvent[] {
-  const { origin, contextId, title, message, policy, route, question, webhook } = command;
-  const data = { origin, turn: { route }, ...factsOf(command) };
-  const events: TaskEvent[] = [{ type: 'task.submitted', data, content: { contextId, title, message, policy } }];
+  const { origin, contextId, joinsContext, title, route, question, webhook } = command;
+  const facts = { origin, joinsContext: joinsContext || undefined, turn: { route } };
+  const events = receive('task.submitted', command, facts, { contextId, title });
   if (webhook) events.push({ type: 'webhook.added', data: {}, content: webhook });
   if (!route) events.push(status('input-required', question));
   return events;
 }
 
-/** It needs no content, so that what cannot be read is still erased. */
+function timeOut(task: Task | undefined, pausedBefore: string): TaskEvent[] {
+  if (!task || !isPaused(task.state) || task.stateAt > pausedBefore) return [];
+  return [status('canceled', notice(task, 'Canceled: no answer came in time.'), { reason: 'pause-timeout' })];
+}
+
+function erase(task: Task | undefined): TaskEvent[] {
+  if (!task || task.purged) throw taskNotFound();
+  const cancel = isFinal(task.state) ? [] : [status('canceled', undefined, { reason: 'erased' })];
+  return [...cancel, { type: 'task.purged', data: { reason: 'erased' } }];
+}
+
 function purgeIfExpired(task: Task | undefined, now: string): TaskEvent[] {
   if (!task || task.purged) throw taskNotFound();
   const expiry = expiryOf(task);
@@ -68,18 +96,12 @@ function purgeIfExpired(task: Task | undefined, now: string): TaskEvent[] {
 }
 
 function followUp(task: LiveTask, command: Of<'follow-up'>): TaskEvent[] {
-  const { message, policy, route, chosen, question, reopen } = command;
-  const content = { message, policy };
-  const facts = factsOf(command);
-
+  const { route, chosen, question, reopen } = command;
+  if (task.answered) throw alreadyAnswered();
   if (isPaused(task.state)) {
-    const data = {
-      ...facts,
-      answer: { route: chosen, review: task.content.statusMessage?.reviewersOnly },
-      turn: route && { route },
-    };
+    const facts = { answer: { route: chosen, review: task.content.status?.reviewersOnly }, turn: route && { route } };
     const next = task.turns[0]?.route || chosen ? status('working') : status('input-required', question);
-    return [{ type: 'message.received', data, content }, next];
+    return [...receive('message.received', command, facts), next];
   }
   if (isFinal(task.state) && !(reopen && task.state === 'completed')) {
     throw new BlotterError(
@@ -87,16 +109,29 @@ function followUp(task: LiveTask, command: Of<'follow-up'>): TaskEvent[] {
       `The task is ${task.state} and takes no more messages. Start a new task in its context, citing it in referenceTaskIds.`,
     );
   }
-  const type = isFinal(task.state) ? 'task.submitted' : 'message.received';
-  return [{ type, data: { ...facts, turn: { route } }, content }];
+  return receive(isFinal(task.state) ? 'task.submitted' : 'message.received', command, { turn: { route } });
 }
 
-function factsOf({ message, policy }: Of<'submit' | 'follow-up'>): Receipt {
-  const files = message.parts.filter(({ kind }) => kind === 'file').length || undefined;
-  if (!policy) return { files };
-  const { never, always, patterns, ...rules } = policy;
-  return { files, policy: rules };
+/** Inline files get a payload of their own, which nobody reads again once they are in the file store. */
+function receive(
+  type: 'task.submitted' | 'message.received',
+  { message, policy, shared }: Of<'submit' | 'follow-up'>,
+  facts: Receipt,
+  labels?: Pick<Received, 'contextId' | 'title'>,
+): TaskEvent[] {
+  const files = message.parts.filter((part) => part.kind === 'file');
+  const data = { files: files.length || undefined, policy: policy && rulesOf(policy), ...facts };
+  const content = { message, policy: shared ? undefined : policy, shared, ...labels };
+  if (files.every(({ bytes }) => bytes === undefined)) return [{ type, data, content }];
+  const parts = message.parts.map((part) => (part.kind === 'file' ? { kind: part.kind } : part));
+  return [
+    { type, data, content: { ...content, message: { ...message, parts } } },
+    { type: 'files.received', data: {}, content: { files } },
+  ];
 }
+
+const rulesOf = (policy: Policy): Policy =>
+  Object.fromEntries(Object.entries(policy).filter(([key]) => RULES.includes(key)));
 
 function work(task: Task | undefined, command: Extract<Command, { ticket: number }>): TaskEvent[] {
   const lane: Lane = 'lane' in command ? command.lane : command.type === 'store-files' ? 'fetch' : 'run';
@@ -126,26 +161,15 @@ function work(task: Task | undefined, command: Extract<Command, { ticket: number
       const data = { message: task.unfetched[0]!, refused: files.filter(({ problem }) => problem).length };
       return [{ type: 'files.fetched', data, content: { files } }];
     }
+    case 'cancel-revoked': {
+      const cause = notice(task, "Canceled: the sender's access was revoked, or its organization's was switched off.");
+      return [status('canceled', cause, { reason: 'sender-revoked' })];
+    }
     case 'finish-cleanup':
       return [{ type: 'cleanup.finished', data: {} }];
     case 'report':
       if (isFinal(task.state)) throw new StaleAttempt();
-      return [...start, ...command.outputs.map(outputEvent), ...(command.ending ? [end(task, command.ending)] : [])];
-  }
-}
-
-function outputEvent(output: Output): TaskEvent {
-  switch (output.kind) {
-    case 'progress':
-      return { type: 'progress.reported', data: {}, content: { message: output.message } };
-    case 'artifact':
-      return {
-        type: 'artifact.added',
-        data: output.facts,
-        content: { artifact: output.artifact, tokens: output.tokens, tokenFile: output.tokenFile },
-      };
-    case 'memory':
-      return { type: 'memory.saved', data: {}, content: { memory: output.memory } };
+      return [...start, ...outputEvents(command.outputs), ...(command.ending ? [end(task, command.ending)] : [])];
   }
 }
 

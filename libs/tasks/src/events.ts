@@ -1,5 +1,5 @@
 import type { Policy } from '@blotter/policy';
-import type { Artifact, FilePart, Message, Webhook } from './content';
+import type { Artifact, FilePart, Message, Notes, PolicyChoice, Tokens, Webhook } from './content';
 import type { Lane, Origin, Route, State } from './task';
 
 /** `data` is stored in clear and for good: ids of ours, states and counts. `content` is sealed, and gone after a purge. */
@@ -13,17 +13,18 @@ interface Event<Type extends string, Data, Content = never> {
 export interface Receipt {
   /** Only in a task's first event. */
   origin?: Origin;
+  /** Likewise: whether the caller named the context, which may then have earlier tasks. */
+  joinsContext?: boolean;
   /** `review` marks a reviewer's answer, whose actor is the one who decided. */
   answer?: { route?: Route; review?: boolean };
   turn?: { route?: Route };
   files?: number;
-  /** The policy in force, less its terms and patterns. */
-  policy?: Omit<Policy, 'never' | 'always' | 'patterns'>;
+  /** Of the policy in force, the keys that hold nothing which a person typed. */
+  policy?: Policy;
 }
 
-export interface Received {
+export interface Received extends PolicyChoice {
   message: Message;
-  policy?: Policy;
   contextId?: string;
   title?: string;
 }
@@ -32,7 +33,7 @@ export interface StatusFacts {
   /** The last message that a completion consumed. */
   consumed?: number;
   replied?: boolean;
-  reason?: 'pause-timeout' | 'erased' | 'attempts-exhausted';
+  reason?: 'pause-timeout' | 'erased' | 'attempts-exhausted' | 'sender-revoked';
 }
 
 export interface ArtifactFacts {
@@ -44,10 +45,9 @@ export interface ArtifactFacts {
   detector?: string;
 }
 
-export interface ArtifactContent {
+export interface ArtifactContent extends Tokens {
   artifact: Artifact;
-  tokens?: Record<string, string>;
-  tokenFile?: FilePart;
+  notes?: Notes;
 }
 
 export type StatusEvent = Event<`task.${Exclude<State, 'submitted'>}`, StatusFacts, { message: Message }>;
@@ -58,8 +58,11 @@ export type TaskEvent =
   | Event<'progress.reported', object, { message: Message }>
   | Event<'message.consumed', { consumed: number }, { message: Message }>
   | Event<'attempt.claimed' | 'attempt.expired' | 'attempt.released', { lane: Lane }>
+  | Event<'files.received', object, { files: FilePart[] }>
   | Event<'files.fetched', { message: number; refused: number }, { files: FilePart[] }>
   | Event<'artifact.added', ArtifactFacts, ArtifactContent>
+  | Event<'tokens.saved', object, Tokens>
+  | Event<'notes.saved', object, { notes: Notes }>
   | Event<'memory.saved', object, { memory: unknown }>
   | Event<'webhook.added', object, Webhook>
   | Event<'webhook.removed', { number: number }>

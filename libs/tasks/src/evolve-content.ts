@@ -1,76 +1,101 @@
-import type { Content, Entry, FilePart, Message } from './content';
+import type { Content, Entry, FilePart, Payload, Piece } from './content';
 import type { RecordedEvent } from './events';
+import { filesIn } from './pieces';
 import type { Task } from './task';
 
-/** The content of `before` after one more event. Without the payloads there is none. */
+const MAX_NOTES = 32;
+
+/** The content of `before` after one more event. Without the first payload there is none. */
 export function evolveContent(before: Task, event: RecordedEvent): Content | undefined {
   const content = before.content ?? begin(event);
   if (!content || event.type === 'task.purged') return undefined;
-  return Object.assign({}, content, changes(before, content, event), { bytes: content.bytes + (event.bytes ?? 0) });
+  const after = Object.assign({}, content, changes(before, content, event));
+  after.bytes += event.bytes ?? 0;
+  if (event.content && event.type !== 'webhook.added')
+    after.payloads = Object.assign({}, content.payloads, { [event.version]: event.content });
+  return after;
 }
 
 function begin(event: RecordedEvent): Content | undefined {
   if (event.type !== 'task.submitted' || event.content?.contextId === undefined) return undefined;
   const { contextId, title } = event.content;
-  return { contextId, title, bytes: 0, history: [], artifacts: [], tokens: {}, tokenFiles: [], webhooks: [] };
+  return { contextId, title, bytes: 0, history: [], artifacts: [], tokens: [], notes: [], webhooks: [], payloads: {} };
 }
 
 function changes(before: Task, content: Content, event: RecordedEvent): Partial<Content> {
-  const { version } = event;
-  const said = (message: Message | undefined) => ({
-    statusMessage: message,
-    history: message ? [...content.history, { version, message }] : content.history,
+  const { version, bytes = 0 } = event;
+  const payload = (event.content ?? {}) as Payload;
+  const piece = (files = filesIn(payload)): Piece => ({ version, bytes, blobIds: blobIdsOf(files) });
+  const status = (): Content['status'] => {
+    if (!event.content && bytes === 0) return undefined;
+    const { reviewersOnly, questions } = payload.message ?? {};
+    return { reviewersOnly, asksSecret: questions?.some(({ type }) => type === 'secret'), ...piece() };
+  };
+  const said = (): Partial<Content> => {
+    const current = status();
+    if (!current) return { status: undefined };
+    const entry: Entry = { role: 'agent', owner: payload.message?.raw?.owner, ...piece() };
+    return { status: current, history: [...content.history, entry] };
+  };
+  const withFiles = (message: number | undefined) => ({
+    history: content.history.map((entry) => (entry.version === message ? { ...entry, files: piece() } : entry)),
   });
+  const kept = (): Partial<Content> => {
+    const { tokens = {}, tokenFile, notes } = payload;
+    const hasTokens = tokenFile !== undefined || Object.keys(tokens).length > 0;
+    const [turn] = before.turns;
+    const note = notes &&
+      turn && { sender: turn.sender, turn: turn.message, names: Object.keys(notes), version, bytes };
+    return {
+      tokens: hasTokens ? [...content.tokens, piece(tokenFile ? [tokenFile] : [])] : content.tokens,
+      notes: note ? [...content.notes, note].slice(-MAX_NOTES) : content.notes,
+    };
+  };
 
   switch (event.type) {
     case 'task.submitted':
     case 'message.received': {
-      const { message, policy } = event.content!;
-      const hidden = event.data.answer && content.statusMessage?.questions?.some(({ type }) => type === 'secret');
-      const entry = { version, message: { raw: { owner: event.actor }, ...message }, policy, hidden };
-      const statusMessage = event.type === 'task.submitted' ? undefined : content.statusMessage;
-      return { history: [...content.history, entry], statusMessage };
+      const hidden = (event.data.answer && content.status?.asksSecret) || undefined;
+      const hasPolicy = (payload.policy ?? payload.shared) && true;
+      return {
+        history: [...content.history, { role: 'user', owner: event.actor, hasPolicy, hidden, version, bytes }],
+        status: event.type === 'task.submitted' ? undefined : content.status,
+      };
     }
     case 'task.working':
     case 'progress.reported':
-      return { statusMessage: event.content?.message };
+      return { status: status() };
     case 'task.input-required':
     case 'task.auth-required':
     case 'task.canceled':
-      return said(event.content?.message);
+      return said();
     case 'message.consumed':
     case 'task.completed':
     case 'task.failed':
     case 'task.rejected':
-      return { memory: undefined, ...said(event.content?.message) };
+      return { memory: undefined, ...said() };
     case 'attempt.expired':
     case 'attempt.released':
       return event.data.lane === 'run' ? { artifacts: content.artifacts.slice(0, before.keptArtifacts) } : {};
-    case 'files.fetched': {
-      const { files } = event.content!;
-      return {
-        history: content.history.map((entry) =>
-          entry.version === event.data.message ? withFiles(entry, files) : entry,
-        ),
-      };
-    }
+    case 'files.received':
+      return withFiles(content.history.at(-1)?.version);
+    case 'files.fetched':
+      return withFiles(event.data.message);
     case 'artifact.added': {
-      const { artifact, tokens, tokenFile } = event.content!;
       const artifacts = [...content.artifacts];
       const earlier = event.data.append ? artifacts[event.data.number - 1] : undefined;
-      artifacts[event.data.number - 1] = earlier
-        ? { ...earlier, parts: [...earlier.parts, ...artifact.parts] }
-        : artifact;
-      return {
-        artifacts,
-        tokens: tokens ? { ...content.tokens, ...tokens } : content.tokens,
-        tokenFiles: tokenFile ? [...content.tokenFiles, tokenFile] : content.tokenFiles,
-      };
+      artifacts[event.data.number - 1] = [...(earlier ?? []), piece()];
+      return { artifacts, ...kept() };
     }
+    case 'tokens.saved':
+    case 'notes.saved':
+      return kept();
     case 'memory.saved':
-      return { memory: event.content!.memory };
+      return { memory: { version, bytes } };
     case 'webhook.added':
-      return { webhooks: [...content.webhooks, { ...event.content!, number: version, owner: event.actor }] };
+      return event.content
+        ? { webhooks: [...content.webhooks, { ...event.content, number: version, owner: event.actor }] }
+        : {};
     case 'webhook.removed':
       return { webhooks: content.webhooks.filter(({ number }) => number !== event.data.number) };
     case 'attempt.claimed':
@@ -83,8 +108,7 @@ function changes(before: Task, content: Content, event: RecordedEvent): Partial<
   }
 }
 
-function withFiles(entry: Entry, files: FilePart[]): Entry {
-  let next = 0;
-  const parts = entry.message.parts.map((part) => (part.kind === 'file' ? files[next++]! : part));
-  return { ...entry, message: { ...entry.message, parts } };
+function blobIdsOf(files: FilePart[]): string[] | undefined {
+  const ids = files.flatMap(({ blobId }) => blobId ?? []);
+  return ids.length > 0 ? ids : undefined;
 }

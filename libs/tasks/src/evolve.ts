@@ -1,6 +1,6 @@
 import { evolveContent } from './evolve-content';
 import type { Receipt, RecordedEvent, Stamp } from './events';
-import { isFinal, isRunning, type Lane, type Queue, type State, type Task } from './task';
+import { isFinal, isPaused, isRunning, type Lane, type Queue, type State, type Task } from './task';
 
 /** A task after one more event. Live tasks, read models and replays are all folded by this. */
 export function evolve(previous: Task | undefined, event: RecordedEvent): Task {
@@ -27,6 +27,7 @@ function begin(event: RecordedEvent): Task {
     origin: event.data.origin,
     sender: event.actor,
     createdAt: event.at,
+    joinsContext: event.data.joinsContext,
     state: 'submitted',
     stateAt: event.at,
     stateVersion: event.version,
@@ -38,6 +39,7 @@ function begin(event: RecordedEvent): Task {
     artifactCount: 0,
     keptArtifacts: 0,
     replied: false,
+    answered: false,
     remembers: false,
   };
 }
@@ -46,6 +48,7 @@ function changes(task: Task, event: RecordedEvent): Partial<Task> {
   const entered = { state: stateAfter(event)!, stateAt: event.at, stateVersion: event.version };
   const without = (lane: Lane) => (lane === 'run' ? { fetch: task.steps.fetch } : { run: task.steps.run });
   const runEnded = () => ({ steps: without('run'), expiries: 0, keptArtifacts: task.artifactCount });
+  const rested = () => ({ answered: false, ...entered, ...runEnded() });
 
   switch (event.type) {
     case 'task.submitted':
@@ -53,15 +56,16 @@ function changes(task: Task, event: RecordedEvent): Partial<Task> {
     case 'message.received':
       return receive(task, event);
     case 'task.working':
-      return entered;
+      // A question that was settled some other way takes no answer either.
+      return { answered: isPaused(task.state), ...entered };
     case 'task.completed':
-      return { turns: [], remembers: false, replied: event.data.replied ?? false, ...entered, ...runEnded() };
+      return { turns: [], remembers: false, replied: event.data.replied ?? false, ...rested() };
     case 'task.input-required':
     case 'task.auth-required':
     case 'task.failed':
     case 'task.canceled':
     case 'task.rejected':
-      return { ...entered, ...runEnded() };
+      return rested();
     case 'message.consumed':
       return { turns: task.turns.slice(1), remembers: false, ...runEnded() };
     case 'attempt.claimed': {
@@ -86,6 +90,9 @@ function changes(task: Task, event: RecordedEvent): Partial<Task> {
     case 'task.purged':
       return { purged: true, remembers: false };
     case 'progress.reported':
+    case 'files.received':
+    case 'tokens.saved':
+    case 'notes.saved':
     case 'content.restored':
     case 'webhook.added':
     case 'webhook.removed':

@@ -1,7 +1,8 @@
 export type * from './commands';
 export type * from './content';
 export type * from './events';
-export { decide, StaleAttempt, taskNotFound } from './decide';
+export { alreadyAnswered, decide, StaleAttempt, taskNotFound } from './decide';
 export { evolve } from './evolve';
+export * from './pieces';
 export * from './show';
 export * from './task';

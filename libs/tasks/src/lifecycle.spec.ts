@@ -1,6 +1,6 @@
 import { BlotterError } from '@blotter/errors';
 import fc from 'fast-check';
-import { artifactId, decide, evolve, isFinal, isPaused, isRunning, LANES, StaleAttempt, STATES } from '.';
+import { artifactId, artifactOf, decide, evolve, isFinal, isPaused, isRunning, LANES, StaleAttempt, STATES } from '.';
 
 const origin = { organizationId: 'o', workspaceId: 'w', environmentId: 'e', ttlHours: 1 };
 const route = { skill: 'echo', queue: 'agent' };
@@ -10,6 +10,8 @@ const message = (messageId, withFile = false) => ({
   parts: [withFile ? { kind: 'file', url: 'u' } : { kind: 'text', text: messageId }],
 });
 const question = { messageId: 'q', role: 'agent', parts: [] };
+
+const namesOf = (content) => content.artifacts.map((chunks) => artifactOf(content, chunks).name);
 
 class Stream {
   events = [];
@@ -70,7 +72,7 @@ describe('a task', () => {
     stream.followUp('m1');
     expect(stream.run(result).at(-1)).toBe('message.consumed');
     expect(stream.run(stream.result('completed')).at(-1)).toBe('task.completed');
-    expect(stream.task.content.artifacts.map(({ name }) => name)).toEqual(['1', '2']);
+    expect(namesOf(stream.task.content)).toEqual(['1', '2']);
   });
 
   it('drops what a lost attempt produced, and refuses its late result', () => {
@@ -189,7 +191,7 @@ function checkNow({ state, steps, content }, acknowledged) {
   else expect(steps.run).toBeUndefined();
   if (isFinal(state)) expect(steps.fetch).toBeUndefined();
   if (!content) return;
-  const answered = content.artifacts.map(({ name }) => Number(name));
+  const answered = namesOf(content).map(Number);
   expect(answered).toEqual(state === 'completed' ? acknowledged : acknowledged.slice(0, answered.length));
 }
 

@@ -1,6 +1,7 @@
-import type { Artifact, FilePart, Message, Part, Raw } from './content';
+import type { Artifact, Content, Entry, FilePart, Message, Part, Piece, Raw } from './content';
 import type { RecordedEvent } from './events';
 import { stateAfter } from './evolve';
+import { artifactOf, messageAt, payloadOf, piecesOf } from './pieces';
 import { expiryOf, type LiveTask, type Origin, type State } from './task';
 
 /** Whoever a task is shown to. Nothing leaves for a caller or a webhook but through this file. */
@@ -48,6 +49,15 @@ const WITHHELD: Part[] = [
 
 export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
 
+/** The pieces that `showTask` reads. */
+export function piecesToShow({ content }: LiveTask, audience: Audience, { historyLength, artifacts }: Extent): Piece[] {
+  return [
+    ...(content.status ? [content.status] : []),
+    ...visibleHistory(content, audience, historyLength).flatMap(piecesOf),
+    ...(artifacts ? content.artifacts.flat() : []),
+  ];
+}
+
 export function showTask(task: LiveTask, audience: Audience, { historyLength, artifacts }: Extent): ShownTask {
   const { id, content } = task;
   return {
@@ -56,15 +66,20 @@ export function showTask(task: LiveTask, audience: Audience, { historyLength, ar
     status: {
       state: task.state,
       at: task.stateAt,
-      message: content.statusMessage && show(id, content.statusMessage, audience),
+      message: content.status && show(id, payloadOf(content, content.status).message!, audience),
     },
     origin: task.origin,
     createdAt: task.createdAt,
     expiresAt: expiryOf(task),
     skill: task.skill,
     title: content.title !== undefined && audience.seesRawOf(task.sender) ? content.title : undefined,
-    history: historyLength > 0 ? showHistory(task, audience, historyLength) : undefined,
-    artifacts: artifacts ? content.artifacts.map((artifact) => show(id, artifact, audience)) : undefined,
+    history:
+      historyLength > 0
+        ? visibleHistory(content, audience, historyLength).map((entry) => show(id, messageAt(content, entry), audience))
+        : undefined,
+    artifacts: artifacts
+      ? content.artifacts.map((chunks) => show(id, artifactOf(content, chunks), audience))
+      : undefined,
   };
 }
 
@@ -94,14 +109,17 @@ export function showUpdate(
 export const tellsSubscribers = (event: RecordedEvent): boolean =>
   event.type === 'artifact.added' || event.type === 'progress.reported' || stateAfter(event) !== undefined;
 
-function showHistory({ id, content }: LiveTask, audience: Audience, length: number): Message[] {
-  const shown: Message[] = [];
-  for (const { message, hidden } of content.history.toReversed()) {
-    if (shown.length === length) break;
-    if (hidden || (message.role === 'user' && !audience.seesRawOf(message.raw!.owner))) continue;
-    shown.push(show(id, message, audience));
+/** Whether `showUpdate` reads the event's payload. */
+export const showsPayload = (event: RecordedEvent): boolean =>
+  tellsSubscribers(event) && event.type !== 'task.submitted';
+
+function visibleHistory({ history }: Content, audience: Audience, length: number): Entry[] {
+  const visible: Entry[] = [];
+  for (let index = history.length - 1; index >= 0 && visible.length < length; index--) {
+    const entry = history[index]!;
+    if (!entry.hidden && (entry.role === 'agent' || audience.seesRawOf(entry.owner!))) visible.push(entry);
   }
-  return shown.reverse();
+  return visible.reverse();
 }
 
 function show<Item extends { parts: Part[]; raw?: Raw }>(taskId: string, item: Item, audience: Audience): Item {

@@ -1,4 +1,4 @@
-import type { Content, FilePart } from './content';
+import type { Content } from './content';
 
 const RUNNING = ['submitted', 'working'] as const;
 const PAUSED = ['input-required', 'auth-required'] as const;
@@ -59,6 +59,8 @@ export interface Task {
   origin: Origin;
   sender: string;
   createdAt: string;
+  /** Whether its context may have earlier tasks. */
+  joinsContext?: boolean;
   state: State;
   stateAt: string;
   stateVersion: number;
@@ -76,6 +78,8 @@ export interface Task {
   keptArtifacts: number;
   /** Whether the skill answered with a bare message. */
   replied: boolean;
+  /** Whether a question has had its answer, and the task has not rested since. */
+  answered: boolean;
   /** Whether the skill has saved something for the current message. */
   remembers: boolean;
   content?: Content;
@@ -93,15 +97,3 @@ export const hoursAfter = (time: string, hours: number): string =>
   new Date(Date.parse(time) + hours * 3_600_000).toISOString();
 
 export const artifactId = (number: number): string => `artifact-${number}`;
-
-/** Every file that a task refers to. */
-export function filesOf({ content }: Task): FilePart[] {
-  if (!content) return [];
-  const holders = [
-    ...content.history.map(({ message }) => message),
-    ...content.artifacts,
-    ...(content.statusMessage ? [content.statusMessage] : []),
-  ];
-  const parts = holders.flatMap(({ parts, raw }) => [...parts, ...(raw?.publicParts ?? [])]);
-  return [...parts.filter((part) => part.kind === 'file'), ...content.tokenFiles];
-}

@@ -1,13 +1,20 @@
 import type { Engine } from '@blotter/engine';
 import type { StoredTask } from '@blotter/event-store';
-import type { Actor, Command, FilePart, Lane, LiveTask } from '@blotter/tasks';
+import {
+  entryAt,
+  filesIn,
+  payloadOf,
+  type Actor,
+  type Command,
+  type FilePart,
+  type Lane,
+  type LiveTask,
+} from '@blotter/tasks';
 
 type WithoutTicket<C> = C extends { ticket: number } ? Omit<C, 'ticket'> : never;
 
 /** One try at one step. Its ticket fences it: once the step is canceled or given to another, its commits are refused. */
 export class Attempt {
-  /** The task as the attempt found it. */
-  readonly task: LiveTask;
   readonly key: Buffer;
   readonly ticket: number;
   readonly claimed: boolean;
@@ -18,8 +25,9 @@ export class Attempt {
     private readonly actor: Actor,
     private latest: StoredTask,
     readonly lane: Lane,
+    /** The task as the attempt found it, with the pieces that the step works with. */
+    readonly task: LiveTask,
   ) {
-    this.task = latest.task as LiveTask;
     this.key = latest.key!;
     ({ ticket: this.ticket, claimed: this.claimed } = latest.task.steps[lane]!);
   }
@@ -36,8 +44,8 @@ export class Attempt {
   /** For a fetch: the files of the message whose turn it is, as they were sent. */
   get filesToFetch(): FilePart[] {
     const { content, unfetched } = this.task;
-    const { parts } = content.history.find(({ version }) => version === unfetched[0])!.message;
-    return parts.filter((part) => part.kind === 'file');
+    const entry = entryAt(content, unfetched[0]!);
+    return filesIn(payloadOf(content, entry.files ?? entry));
   }
 
   async commit(command: WithoutTicket<Command>): Promise<void> {

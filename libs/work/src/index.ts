@@ -1,5 +1,7 @@
 export { Attempt } from './attempt';
-export { Queues, type Consumer } from './queues';
+export type { Consumer } from './consumer';
+export { Notebook } from './notebook';
+export { Queues } from './queues';
 export { Recovery } from './recovery';
 export { RedisLink } from './redis-link';
 export { StepRunner } from './step-runner';

@@ -1,32 +1,14 @@
 import { Batcher } from '@blotter/async';
 import { logError, Settings } from '@blotter/config';
 import { Dispatcher, type WorkOrder } from '@blotter/engine';
+import { Heads, WebhookCursors } from '@blotter/event-store';
 import type { Queue as QueueName } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
-import { Queue, Worker } from 'bullmq';
+import { Queue } from 'bullmq';
+import { Consumer, type Consumption } from './consumer';
+import { toJobs, type Job, type JobData } from './jobs';
 import { RedisLink } from './redis-link';
 import { takeTurns } from './turns';
-
-// A job costs more than a short step does, so those that are owed together travel together.
-const SHORT_STEPS: readonly QueueName[] = ['text', 'webhooks'];
-const SHORT_STEPS_PER_JOB = 24;
-
-interface JobData {
-  taskIds: string[];
-  again?: boolean;
-}
-
-interface Job {
-  id: string;
-  queue: QueueName;
-  organizationId: string;
-  data: JobData;
-}
-
-export interface Consumer {
-  /** Takes no more jobs, and waits for those under way. */
-  close(): Promise<void>;
-}
 
 /** Carries task ids to workers through BullMQ. The database knows what is owed, so a lost job only costs time. */
 @Injectable()
@@ -36,6 +18,8 @@ export class Queues extends Dispatcher {
 
   constructor(
     private readonly redis: RedisLink,
+    private readonly heads: Heads,
+    private readonly webhooks: WebhookCursors,
     private readonly settings: Settings,
   ) {
     super();
@@ -45,34 +29,20 @@ export class Queues extends Dispatcher {
     void this.orders.add(order);
   }
 
-  /** `handle` is told whether the task may have been handed out before. */
-  consume(queue: QueueName, concurrency: number, handle: (taskId: string, again: boolean) => Promise<void>): Consumer {
-    const leaseMs = Math.round(this.settings.leaseSeconds * 1000);
-    const worker = new Worker<JobData>(
-      queue,
-      async ({ data, attemptsStarted }) => {
-        const again = data.again ?? attemptsStarted > 1;
-        // No error reaches BullMQ, which would store its message in clear.
-        const attempt = (taskId: string) =>
-          handle(taskId, again).catch((error) => logError('A step broke off', error, { taskId, queue }));
-        await Promise.all(data.taskIds.map(attempt));
-      },
-      {
-        connection: this.redis.connect(),
-        prefix: this.redis.prefix,
-        concurrency,
-        lockDuration: leaseMs,
-        stalledInterval: leaseMs >> 1,
-        runRetryDelay: 500,
-      },
-    );
-    return worker.on('error', (error) => logError('A queue consumer met an error', error, { queue }));
+  consume(name: QueueName, concurrency: number, handle: Consumption['handle']): Consumer {
+    return new Consumer(this.redis, {
+      queue: this.queue(name),
+      concurrency,
+      leaseMs: Math.round(this.settings.leaseSeconds * 1000),
+      handle,
+      waiting: (limit) => (name === 'webhooks' ? this.webhooks.waiting(limit) : this.heads.waiting(name, limit)),
+    });
   }
 
   /** The jobs that wait and those under way, and how long the next one has waited. */
   async measure(name: QueueName): Promise<{ waiting: number; active: number; ageSeconds: number }> {
     // BullMQ would wait out an outage.
-    await this.redis.client.ping();
+    await this.redis.check();
     const queue = this.queue(name);
     const [counts, [next]] = await Promise.all([
       queue.getJobCounts('prioritized', 'waiting', 'active'),
@@ -133,22 +103,4 @@ export class Queues extends Dispatcher {
     }
     return queue;
   }
-}
-
-function toJobs(orders: WorkOrder[]): Job[] {
-  const jobs: Job[] = [];
-  const filling = new Map<string, JobData>();
-  for (const { queue, organizationId, taskId, ticket, again } of orders) {
-    const shares = SHORT_STEPS.includes(queue) && !again;
-    const group = `${queue} ${organizationId}`;
-    const open = shares ? filling.get(group) : undefined;
-    if (open && open.taskIds.length < SHORT_STEPS_PER_JOB) {
-      open.taskIds.push(taskId);
-      continue;
-    }
-    const data = { taskIds: [taskId], again };
-    jobs.push({ id: `${taskId}-${ticket}`, queue, organizationId, data });
-    if (shares) filling.set(group, data);
-  }
-  return jobs;
 }

@@ -1,6 +1,6 @@
-import { log } from '@blotter/config';
+import { log, logError } from '@blotter/config';
 import { Dispatcher, Engine } from '@blotter/engine';
-import { Heads, WebhookCursors, type OwedStep } from '@blotter/event-store';
+import { EventStore, Heads, WebhookCursors, type OwedStep } from '@blotter/event-store';
 import { laneOf, StaleAttempt, type Actor } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
 
@@ -12,6 +12,7 @@ const STEPS_PER_SWEEP = 1000;
 export class Recovery {
   constructor(
     private readonly heads: Heads,
+    private readonly store: EventStore,
     private readonly webhooks: WebhookCursors,
     private readonly engine: Engine,
     private readonly dispatcher: Dispatcher,
@@ -28,10 +29,15 @@ export class Recovery {
 
   private async expire({ taskId, queue, ticket }: OwedStep, actor: Actor): Promise<void> {
     try {
-      await this.engine.execute(taskId, actor, { type: 'expire', lane: laneOf(queue), ticket });
+      await this.engine.execute((await this.store.loadEvenIfDamaged(taskId)) ?? taskId, actor, {
+        type: 'expire',
+        lane: laneOf(queue),
+        ticket,
+      });
       log.warn({ taskId, queue }, 'A claim ran out');
     } catch (error) {
-      if (!(error instanceof StaleAttempt)) throw error;
+      // The step is overdue again after a lease. The rest of the sweep goes on.
+      if (!(error instanceof StaleAttempt)) logError('A claim could not be ended', error, { taskId });
     }
   }
 }

@@ -14,10 +14,23 @@ import {
   type SkillContext,
   type SkillInfo,
 } from '@blotter/skills';
-import { artifactId, type Ending, type FilePart, type Message, type Origin, type Output } from '@blotter/tasks';
+import {
+  artifactId,
+  entryAt,
+  memoryOf,
+  messageAt,
+  payloadOf,
+  type Ending,
+  type FilePart,
+  type Message,
+  type Origin,
+  type Output,
+} from '@blotter/tasks';
 import { hasCode, messageOf } from '@blotter/errors';
 import type { Attempt } from './attempt';
+import { MAX_NOTE_BYTES, type Notebook } from './notebook';
 import { agentSays, endingOf, partsOf, rawOf } from './sayings';
+import { earlierEntries, earlierTokens } from './step-pieces';
 
 /** A skill's view of its task, for one attempt. It turns what the skill does into fenced commits, in order. */
 export class SkillCall implements SkillContext {
@@ -28,10 +41,9 @@ export class SkillCall implements SkillContext {
   readonly hasCommand: boolean;
   readonly answers: Answer[];
   readonly history: Message[];
-  readonly policy: Policy;
   readonly sender: string;
   readonly turn: number;
-  readonly tokens: Record<string, string>;
+  readonly tokens: Record<string, string> = {};
   readonly memory: unknown;
   /** False when the message's files were all refused. */
   readonly hasInput: boolean;
@@ -45,24 +57,23 @@ export class SkillCall implements SkillContext {
   constructor(
     private readonly attempt: Attempt,
     private readonly skill: SkillInfo,
+    readonly policy: Policy,
     private readonly blobs: Blobs,
+    private readonly notebook: Notebook,
   ) {
     const { id, origin, turns, content, artifactCount } = attempt.task;
     const turn = turns[0]!;
-    const entryAt = (version: number) => content.history.findLast((entry) => entry.version === version)!;
-    const sent = entryAt(turn.message).message;
+    const messageNumber = (version: number) => messageAt(content, entryAt(content, version));
+    const sent = messageNumber(turn.message);
 
-    [this.taskId, this.contextId, this.origin, this.memory] = [id, content.contextId, origin, content.memory];
+    [this.taskId, this.contextId, this.origin] = [id, content.contextId, origin];
+    this.memory = memoryOf(content);
     this.hasCommand = commandOf(sent) === commandFor(skill);
     const { parts } = this.hasCommand ? withoutCommand(sent) : sent;
     this.message = { ...sent, parts: parts.filter((part) => !(part.kind === 'file' && part.problem)) };
-    this.answers = turn.answers.map((version) => answersIn(entryAt(version).message));
-    const isOwn = ({ raw }: Message) => !raw || raw.owner === turn.sender;
-    this.history = content.history.flatMap(({ version, message, hidden }) =>
-      version < turn.message && !hidden && isOwn(message) ? message : [],
-    );
-    this.tokens = content.history.every(({ message }) => isOwn(message)) ? content.tokens : {};
-    this.policy = entryAt(turn.routedBy).policy ?? {};
+    this.answers = turn.answers.map((version) => answersIn(messageNumber(version)));
+    this.history = earlierEntries(attempt.task).map((entry) => messageAt(content, entry));
+    for (const piece of earlierTokens(attempt.task)) Object.assign(this.tokens, payloadOf(content, piece).tokens);
 
     this.files = [sent, ...this.answers.map(({ message }) => message)].flatMap(({ parts }) =>
       parts.filter((part) => part.kind === 'file'),
@@ -86,6 +97,15 @@ export class SkillCall implements SkillContext {
   progress = (say: Saying): Promise<void> => this.emit({ kind: 'progress', message: agentSays(say) });
 
   remember = (memory: unknown): Promise<void> => this.emit({ kind: 'memory', memory });
+
+  note = (name: string, value: unknown): Promise<void> => {
+    const notes = { [name]: value ?? null };
+    if (Buffer.byteLength(JSON.stringify(notes)) > MAX_NOTE_BYTES)
+      throw new TypeError(`A note may take ${MAX_NOTE_BYTES} bytes of JSON at most.`);
+    return this.emit({ kind: 'notes', notes });
+  };
+
+  recall = (name: string): Promise<unknown[]> => this.notebook.recall(this.attempt, name);
 
   artifact = (draft: ArtifactDraft): Promise<OpenArtifact> => {
     const { name, description, metadata, open, tokens, tokenFile } = draft;

@@ -1,12 +1,15 @@
-import { untilAborted, within } from '@blotter/async';
+import { Budget, Room, untilAborted, within } from '@blotter/async';
 import { logError, Settings } from '@blotter/config';
 import { Engine } from '@blotter/engine';
-import { EventStore, Heads, type StoredTask } from '@blotter/event-store';
-import { laneOf, StaleAttempt, type Actor, type Queue } from '@blotter/tasks';
+import { hasCode } from '@blotter/errors';
+import { DamagedTask, EventStore, Heads, type StoredTask } from '@blotter/event-store';
+import { isLive, laneOf, StaleAttempt, type Actor, type LiveTask, type Queue, type Step } from '@blotter/tasks';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { Attempt } from './attempt';
+import type { Consumer } from './consumer';
 import { Quarantine } from './quarantine';
-import { Queues, type Consumer } from './queues';
+import { Queues } from './queues';
+import { piecesOfStep } from './step-pieces';
 import { Wakeups } from './wakeups';
 
 // One lost claim is most often a restart. Two make a task a suspect.
@@ -42,9 +45,14 @@ export class StepRunner implements OnModuleDestroy {
   }
 
   serve(service: Service): void {
-    this.consumers.push(
-      this.queues.consume(service.queue, service.concurrency, (taskId, again) => this.take(service, taskId, again)),
-    );
+    const memory = Budget.inThirds(this.settings.maxHeldBytes);
+    const take = (taskId: string, again: boolean) =>
+      this.take(service, memory, taskId, again)
+        .catch((error: unknown) => this.ifDamaged(service, taskId, error))
+        .catch((error: unknown) => {
+          if (!(error instanceof StaleAttempt || hasCode(error, 'task-not-found'))) throw error;
+        });
+    this.consumers.push(this.queues.consume(service.queue, service.concurrency, take));
   }
 
   /** Lets work under way finish. What outlasts the drain is handed back, at no cost to its attempts. */
@@ -56,31 +64,43 @@ export class StepRunner implements OnModuleDestroy {
     await within(2000, closed);
   }
 
-  private async take(service: Service, taskId: string, again: boolean): Promise<void> {
+  private async take(service: Service, memory: Budget, taskId: string, again: boolean): Promise<void> {
     const stored = await this.store.load(taskId);
-    const step = stored?.task.steps[laneOf(service.queue)];
-    if (!stored || step?.queue !== service.queue || step.claimed) return;
+    const step = openStep(stored, service.queue);
+    if (!stored || !step || !isLive(stored.task)) return;
 
-    // A claim is a commit. A short task saves it the first time, and takes one if it comes back, so that deaths count.
-    const skipsClaim = service.queue === 'text' && !again && stored.task.expiries === 0;
-    const work = () =>
-      skipsClaim
-        ? service.perform(new Attempt(this.engine, service.actor, stored, 'run'))
-        : this.claim(service, stored, step.ticket);
+    const room = new Room(memory, stored.task.origin.organizationId);
     try {
-      await (stored.task.expiries < SUSPICIOUS_EXPIRIES
+      const pieces = piecesOfStep(stored.task, service.queue);
+      const task = await this.store.open({ task: stored.task, key: stored.key, pieces }, room);
+      // A claim is a commit. A short task saves it the first time, and takes one if it comes back, so that deaths count.
+      const skipsClaim = service.queue === 'text' && !again && task.expiries === 0;
+      const work = () =>
+        skipsClaim
+          ? service.perform(new Attempt(this.engine, service.actor, stored, 'run', task))
+          : this.claim(service, stored, task, step.ticket);
+      await (task.expiries < SUSPICIOUS_EXPIRIES
         ? this.quarantine.runOrdinary(work)
         : this.quarantine.runSuspect(work));
-    } catch (error) {
-      if (!(error instanceof StaleAttempt)) throw error;
+    } finally {
+      room.close();
     }
   }
 
-  private async claim(service: Service, stored: StoredTask, ticket: number): Promise<void> {
+  /** A claim that is left to run out costs an attempt. So a task that no worker can read fails in the end, and is purged. */
+  private async ifDamaged({ queue, actor }: Service, taskId: string, error: unknown): Promise<never> {
+    const bare = error instanceof DamagedTask ? await this.store.loadBare(taskId) : undefined;
+    const step = openStep(bare, queue);
+    if (bare && step)
+      await this.engine.execute(bare, actor, { type: 'claim', lane: laneOf(queue), ticket: step.ticket });
+    throw error;
+  }
+
+  private async claim(service: Service, stored: StoredTask, task: LiveTask, ticket: number): Promise<void> {
     if (this.outOfTime) return;
     const lane = laneOf(service.queue);
     const claimed = await this.engine.execute(stored, service.actor, { type: 'claim', lane, ticket });
-    const attempt = new Attempt(this.engine, service.actor, claimed, lane);
+    const attempt = new Attempt(this.engine, service.actor, claimed, lane, task);
     this.claimed.add(attempt);
     void this.keepLease(attempt);
     try {
@@ -113,4 +133,10 @@ export class StepRunner implements OnModuleDestroy {
       }
     }
   }
+}
+
+/** The task's step on a queue, unless someone has claimed it. */
+function openStep(stored: StoredTask | undefined, queue: Queue): Step | undefined {
+  const step = stored?.task.steps[laneOf(queue)];
+  return step?.queue === queue && !step.claimed ? step : undefined;
 }

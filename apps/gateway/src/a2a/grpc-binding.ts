@@ -4,11 +4,12 @@ import { A2AService } from '@a2a-js/sdk/server/grpc';
 import { checkDepth, endpointsOf, errorForms, negotiate, V1 } from '@blotter/a2a';
 import { within } from '@blotter/async';
 import type { Settings } from '@blotter/config';
-import { missingCredential, type Credentials } from '@blotter/identity';
+import { missingCredential, type Caller, type Credentials } from '@blotter/identity';
 import {
   Metadata,
   Server,
   ServerCredentials,
+  type MethodDefinition,
   type sendUnaryData,
   type ServerUnaryCall,
   type ServerWritableStream,
@@ -16,9 +17,11 @@ import {
 } from '@grpc/grpc-js';
 import { once } from 'node:events';
 import { promisify } from 'node:util';
+import type { Memory } from '../access/memory';
 import type { Quotas } from '../access/quotas';
 import { bearerToken } from '../access/strategies';
 import { publicError } from '../http/errors';
+import { EndingCall, GrpcIntake } from './grpc-intake';
 import type { Operations, Result } from './operations';
 
 type Codecs = [request: { toJSON(message: never): unknown }, response: { fromJSON(json: unknown): unknown }];
@@ -44,26 +47,38 @@ const METHODS: Record<string, Codecs> = {
 type GrpcCall = ServerUnaryCall<unknown, unknown> | ServerWritableStream<unknown, unknown>;
 
 export class GrpcBinding {
+  private readonly intake: GrpcIntake;
+
   constructor(
     private readonly operations: Operations,
     private readonly credentials: Credentials,
     private readonly quotas: Quotas,
+    private readonly memory: Memory,
     private readonly settings: Settings,
-  ) {}
+  ) {
+    this.intake = new GrpcIntake(memory, async (metadata) => (await this.callerOf(metadata)).organizationId, statusOf);
+  }
 
   /** Gives the function that stops it. */
   async listen(): Promise<() => Promise<void>> {
     const { host, grpcPort, maxBodyBytes, drainSeconds } = this.settings;
-    const server = new Server({ 'grpc.max_receive_message_length': maxBodyBytes, 'grpc.keepalive_time_ms': 30_000 });
+    const server = new Server({
+      'grpc.max_receive_message_length': maxBodyBytes,
+      'grpc.keepalive_time_ms': 30_000,
+      interceptors: [this.intake.intercept],
+    });
+    const service: Record<string, MethodDefinition<object, object>> = {};
     const handlers: UntypedServiceImplementation = {};
-    for (const [name, { path, responseStream }] of Object.entries(A2AService)) {
+    for (const [name, definition] of Object.entries(A2AService)) {
+      const { path, responseStream, requestDeserialize } = definition;
+      service[name] = { ...definition, requestDeserialize: this.intake.measuring(requestDeserialize) } as never;
       const method = path.split('/').at(-1)!;
       handlers[name] = responseStream
         ? (call: ServerWritableStream<unknown, unknown>) => void this.stream(method, call)
         : (call: ServerUnaryCall<unknown, unknown>, done: sendUnaryData<unknown>) =>
             void this.unary(method, call, done);
     }
-    server.addService(A2AService, handlers);
+    server.addService(service, handlers);
     await promisify(server.bindAsync.bind(server))(
       `${host.includes(':') ? `[${host}]` : host}:${grpcPort}`,
       ServerCredentials.createInsecure(),
@@ -97,22 +112,29 @@ export class GrpcBinding {
     }
   }
 
-  private async run(method: string, { metadata, request }: GrpcCall): Promise<Result> {
-    const header = (name: string) => metadata.get(name)[0]?.toString() || undefined;
-    const secret = header('x-api-key') ?? bearerToken(header('authorization') ?? '');
-    if (!secret) throw missingCredential();
-    const caller = await this.credentials.authenticate(secret);
+  private async run(method: string, call: GrpcCall): Promise<Result> {
+    const { metadata, request } = call;
+    const connection = new EndingCall();
+    call.once('cancelled', () => connection.end());
+    const caller = await this.callerOf(metadata);
     await this.quotas.admitRequest(caller.organizationId);
-    const dialect = negotiate(header('a2a-version') ?? '1.0', ['1.0']);
-    const params = checkDepth(METHODS[method]![0].toJSON(request as never), this.settings.maxJsonDepth);
     return this.operations.run(V1.methods.get(method)!, {
-      caller,
+      caller: this.memory.visitor(caller, connection),
       endpoint: endpointsOf(this.settings).standard,
-      dialect,
-      params,
+      dialect: negotiate(headerOf(metadata, 'a2a-version') ?? '1.0', ['1.0']),
+      params: checkDepth(METHODS[method]![0].toJSON(request as never), this.settings.maxJsonDepth),
+      forgetBody: () => this.intake.forget(request as object),
     });
   }
+
+  private async callerOf(metadata: Metadata): Promise<Caller> {
+    const secret = headerOf(metadata, 'x-api-key') ?? bearerToken(headerOf(metadata, 'authorization') ?? '');
+    if (!secret) throw missingCredential();
+    return this.credentials.authenticate(secret);
+  }
 }
+
+const headerOf = (metadata: Metadata, name: string) => metadata.get(name)[0]?.toString() || undefined;
 
 // The round trip drops undefined members, which a protobuf Struct cannot hold.
 const toProto = (method: string, json: unknown): unknown =>

@@ -15,6 +15,7 @@ import { Controller, Post, Req, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { CallerGuard } from '../access/caller.guard';
 import { publicError, sendError } from '../http/errors';
+import { forgetBody } from '../http/large-bodies';
 import { first, jsonBody, requestedVersion, type CallerRequest } from '../http/request';
 import { sendEvents } from '../http/sse';
 import { Operations } from './operations';
@@ -60,6 +61,10 @@ export class JsonRpcController {
         dialect,
         params: envelope.params,
         lastEventId: first(request.headers['last-event-id']),
+        forgetBody: () => {
+          envelope.params = undefined;
+          forgetBody(request);
+        },
       };
       const result = await this.operations.run(operationOf(envelope, dialect), call);
       const item = (body: object | null) => ({ jsonrpc: '2.0', id, result: body });

@@ -1,9 +1,10 @@
 import { readHandoffList, readList, type Dialect, type Endpoint, type Operation } from '@blotter/a2a';
 import { isId } from '@blotter/crypto';
 import { BlotterError, invalid } from '@blotter/errors';
-import { requireScope, type Caller } from '@blotter/identity';
+import { requireScope } from '@blotter/identity';
 import { Injectable } from '@nestjs/common';
 import { CommandBus, QueryBus } from '@nestjs/cqrs';
+import type { Visitor } from '../access/memory';
 import { CancelTask } from '../tasks/end-task';
 import { GetTask } from '../tasks/get-task';
 import { ListTasks } from '../tasks/list-tasks';
@@ -13,11 +14,13 @@ import { DeleteWebhook, ListWebhooks, SetWebhook } from '../tasks/webhooks';
 import { Cards } from './cards';
 
 export interface Call {
-  caller: Caller;
+  caller: Visitor;
   endpoint: Endpoint;
   dialect: Dialect;
   params: unknown;
   lastEventId?: string;
+  /** Lets go of the request's bytes. */
+  forgetBody(): void;
 }
 
 /** Events in a dialect's JSON, and `undefined` when it is time for a keep-alive. */
@@ -43,26 +46,18 @@ export class Operations implements Record<Operation, (call: Call) => Promise<Res
     return this[operation](call);
   }
 
-  async send({ caller, endpoint, dialect, params }: Call): Promise<Result> {
-    const request = dialect.readSend(params, endpoint.metadataKey);
-    const sent = await this.commands.execute(new SendMessage(caller, endpoint, request));
-    const wait = request.wait ?? (endpoint.waitsForText && request.message.parts.every(({ kind }) => kind !== 'file'));
-    const outcome = await this.queries.execute(
-      new AwaitOutcome(caller, sent, { wait, historyLength: request.historyLength ?? 0 }),
-    );
-    return { body: dialect.item(outcome, endpoint.metadataKey) };
+  async send(call: Call): Promise<Result> {
+    const { caller, endpoint, dialect } = call;
+    const { sent, ...options } = await this.accept(call);
+    return {
+      body: dialect.item(await this.queries.execute(new AwaitOutcome(caller, sent, options)), endpoint.metadataKey),
+    };
   }
 
   async stream(call: Call): Promise<Result> {
-    const { caller, endpoint, dialect, params, lastEventId } = call;
-    const request = dialect.readSend(params, endpoint.metadataKey);
-    const sent = await this.commands.execute(new SendMessage(caller, endpoint, request));
-    return onWire(
-      call,
-      await this.queries.execute(
-        new WatchTask(caller, sent, { historyLength: request.historyLength ?? 0, lastEventId }),
-      ),
-    );
+    const { caller, lastEventId } = call;
+    const { sent, historyLength } = await this.accept(call);
+    return onWire(call, await this.queries.execute(new WatchTask(caller, sent, { historyLength, lastEventId })));
   }
 
   async subscribe(call: Call): Promise<Result> {
@@ -132,6 +127,17 @@ export class Operations implements Record<Operation, (call: Call) => Promise<Res
 
   extendedCard({ caller, endpoint, dialect }: Call): Promise<Result> {
     return Promise.resolve({ body: this.cards.extended(caller, endpoint, dialect) });
+  }
+
+  /** Nothing refers to the message afterwards, so a send that goes on to wait does not hold it. */
+  private async accept(call: Call) {
+    const { caller, endpoint, dialect } = call;
+    const request = dialect.readSend(call.params, endpoint.metadataKey);
+    const sent = await this.commands.execute(new SendMessage(caller, endpoint, request));
+    call.params = undefined;
+    call.forgetBody();
+    const wait = request.wait ?? (endpoint.waitsForText && request.message.parts.every(({ kind }) => kind !== 'file'));
+    return { sent, wait, historyLength: request.historyLength ?? 0 };
   }
 }
 

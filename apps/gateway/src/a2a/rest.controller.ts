@@ -4,6 +4,7 @@ import { BlotterError, invalid } from '@blotter/errors';
 import { All, Controller, Req, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { CallerGuard } from '../access/caller.guard';
+import { forgetBody } from '../http/large-bodies';
 import { first, jsonBody, requestedVersion, type CallerRequest } from '../http/request';
 import { sendEvents } from '../http/sse';
 import { Operations } from './operations';
@@ -53,24 +54,24 @@ export class RestController {
       throw new BlotterError('not-found', 'REST is switched off on this server. Use JSON-RPC 0.3 at /a2a.');
     const dialect = negotiate(requestedVersion(request) ?? '1.0', ['1.0']);
     const { operation, fields } = routeOf(request);
-    const params = { ...queryFields(request), ...this.bodyFields(request), ...fields };
     const lastEventId = first(request.headers['last-event-id']);
     const result = await this.operations.run(operation, {
       caller: request.user,
       endpoint,
       dialect,
-      params,
+      params: this.paramsOf(request, fields),
       lastEventId,
+      forgetBody: () => forgetBody(request),
     });
     if ('body' in result) void reply.type(responseType(request)).send(JSON.stringify(result.body));
     else void sendEvents(reply, result.stream, { item: (body) => body, error: (error) => restError(error).body });
   }
 
-  private bodyFields(request: CallerRequest): object {
+  private paramsOf(request: CallerRequest, pathFields: object): object {
     const body = (request.body as Buffer | undefined)?.length ? jsonBody(request, this.settings) : {};
     if (typeof body !== 'object' || body === null || Array.isArray(body))
       throw invalid('The body must be a JSON object.');
-    return body;
+    return { ...queryFields(request), ...body, ...pathFields };
   }
 }
 

@@ -66,7 +66,7 @@ export class Quotas {
     // Without Redis, each gateway applies the limit by itself.
     let takenBefore = allowance.granted;
     const asking =
-      this.redis.client.status === 'ready'
+      this.redis.isUp && this.redis.client.status === 'ready'
         ? this.redis.client.multi().incrby(key, share).expire(key, 5).exec()
         : Promise.resolve(null);
     await within(

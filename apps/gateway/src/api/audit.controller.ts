@@ -4,6 +4,8 @@ import { Keyring } from '@blotter/crypto';
 import { Database } from '@blotter/db';
 import { Engine } from '@blotter/engine';
 import { BlotterError } from '@blotter/errors';
+import { EventStore } from '@blotter/event-store';
+import type { Caller } from '@blotter/identity';
 import { isLive, showTask, taskNotFound } from '@blotter/tasks';
 import { Controller, Get, Req, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -26,6 +28,7 @@ export class AuditController {
   constructor(
     private readonly trail: AuditTrail,
     private readonly access: TaskAccess,
+    private readonly store: EventStore,
     private readonly engine: Engine,
     private readonly db: Database,
     private readonly keyring: Keyring,
@@ -51,6 +54,7 @@ export class AuditController {
   async replay(@Req() { user, params, query }: CallerRequest): Promise<object> {
     const moment = parseMoment({ version: first(query.version), at: first(query.at) });
     const content = user.scopes.includes('restore') && first(query.content) !== 'false';
+    if (content) await user.room.take(await this.sizeOf(user, params.id!));
     const replay = await this.trail.replay(params.id!, moment, { organizationId: user.organizationId, content });
     const { task } = replay;
     if (!isLive(task)) return replayJson(replay);
@@ -100,5 +104,11 @@ export class AuditController {
     );
     reply.raw.setTimeout(STALLED_READER_MS, () => reply.raw.destroy());
     void reply.type('application/x-ndjson').send(lines);
+  }
+
+  /** A replay reads all of a task. What is wrong with the task is left for it to say. */
+  private async sizeOf({ organizationId }: Caller, id: string): Promise<number> {
+    const task = (await this.store.loadEvenIfDamaged(id))?.task;
+    return task?.origin.organizationId === organizationId ? (task.content?.bytes ?? 0) : 0;
   }
 }

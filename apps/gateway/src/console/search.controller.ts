@@ -1,10 +1,10 @@
 import type { ListRequest } from '@blotter/a2a';
 import { isId } from '@blotter/crypto';
 import { hasCode, invalid } from '@blotter/errors';
-import type { Caller } from '@blotter/identity';
 import { STATES, type ShownTask } from '@blotter/tasks';
 import { Controller, Get, Req, UseGuards } from '@nestjs/common';
 import { QueryBus } from '@nestjs/cqrs';
+import type { Visitor } from '../access/memory';
 import { CallerGuard } from '../access/caller.guard';
 import { Describe } from '../admin/decorators';
 import type { CallerRequest } from '../http/request';
@@ -65,17 +65,17 @@ export class SearchController {
     return { tasks: tasks.map((task) => summaryOf(task, user)), nextCursor };
   }
 
-  private async byId(caller: Caller, id: string): Promise<TaskPage> {
+  private async byId(caller: Visitor, id: string): Promise<TaskPage> {
     if (!isId(id)) return { tasks: [] };
     try {
-      return { tasks: [await this.access.show(caller, (await this.access.load(caller, id)).task, BARE)] };
+      return { tasks: [await this.access.show(caller, await this.access.load(caller, id), BARE)] };
     } catch (error) {
       if (hasCode(error, 'task-not-found')) return { tasks: [] };
       throw error;
     }
   }
 
-  private async reviews(caller: Caller, request: ListRequest): Promise<TaskPage> {
+  private async reviews(caller: Visitor, request: ListRequest): Promise<TaskPage> {
     const tasks: ShownTask[] = [];
     let { cursor } = request;
     for (let pages = 0; pages < REVIEW_PAGES; pages++) {
@@ -87,7 +87,7 @@ export class SearchController {
     return { tasks, nextCursor: cursor };
   }
 
-  private list(caller: Caller, request: ListRequest): Promise<TaskPage> {
+  private list(caller: Visitor, request: ListRequest): Promise<TaskPage> {
     return this.queries.execute(new ListTasks(caller, request, false));
   }
 }
@@ -95,7 +95,7 @@ export class SearchController {
 const needsReview = ({ status }: ShownTask): boolean =>
   status.state === 'input-required' && status.message?.reviewersOnly === true;
 
-function summaryOf(task: ShownTask, { scopes }: Caller): TaskSummary {
+function summaryOf(task: ShownTask, { scopes }: Visitor): TaskSummary {
   // An auditor alone is shown no content.
   const seesContent = scopes.includes('a2a');
   const { taskId, contextId, origin, status, skill, title, createdAt, expiresAt } = task;

@@ -15,12 +15,13 @@ export class ErrorFilter implements ExceptionFilter {
     const error = frameworkError(thrown, request) ?? publicError(thrown);
     if (reply.raw.headersSent) return void reply.raw.destroy();
     // Closing at once would reset the connection of a client that is still sending, before it reads the error.
-    if (error.code === 'too-large') reply.removeHeader('connection');
+    if (error.code === 'too-large' || error.code === 'rate-limited') reply.removeHeader('connection');
     sendError(reply, JSON_RPC_PATH.test(request.url) ? jsonRpcError(error) : restError(error));
   }
 }
 
 function frameworkError(thrown: unknown, request: FastifyRequest): BlotterError | undefined {
+  if (thrown instanceof BlotterError) return undefined;
   const status =
     thrown instanceof HttpException ? thrown.getStatus() : (thrown as { statusCode?: number } | undefined)?.statusCode;
   if (status === undefined || status >= 500) return undefined;

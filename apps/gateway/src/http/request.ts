@@ -1,8 +1,8 @@
 import { parseJson } from '@blotter/a2a';
 import type { Settings } from '@blotter/config';
 import { BlotterError } from '@blotter/errors';
-import type { Caller } from '@blotter/identity';
 import type { FastifyRequest } from 'fastify';
+import type { Visitor } from '../access/memory';
 
 export type Request = FastifyRequest<{
   Querystring: Record<string, string | string[] | undefined>;
@@ -10,7 +10,7 @@ export type Request = FastifyRequest<{
 }>;
 
 /** A request that has passed the guard. */
-export type CallerRequest = Request & { user: Caller };
+export type CallerRequest = Request & { user: Visitor };
 
 export function jsonBody({ body, headers }: Request, { maxJsonDepth }: Settings): unknown {
   if (!/^application\/([\w.-]+\+)?json\b/i.test(headers['content-type'] ?? 'application/json')) {

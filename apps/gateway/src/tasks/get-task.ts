@@ -1,11 +1,11 @@
-import type { Caller } from '@blotter/identity';
 import type { ShownTask } from '@blotter/tasks';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { Visitor } from '../access/memory';
 import { TaskAccess } from './task-access';
 
 export class GetTask extends Query<ShownTask> {
   constructor(
-    readonly caller: Caller,
+    readonly caller: Visitor,
     readonly id: string,
     readonly historyLength = Infinity,
   ) {
@@ -18,7 +18,6 @@ export class GetTaskHandler implements IQueryHandler<GetTask> {
   constructor(private readonly access: TaskAccess) {}
 
   async execute({ caller, id, historyLength }: GetTask): Promise<ShownTask> {
-    const { task } = await this.access.load(caller, id);
-    return this.access.show(caller, task, { historyLength, artifacts: true });
+    return this.access.show(caller, await this.access.load(caller, id), { historyLength, artifacts: true });
   }
 }

@@ -1,11 +1,16 @@
 import type { ListRequest } from '@blotter/a2a';
+import { Room } from '@blotter/async';
 import { isId } from '@blotter/crypto';
 import { invalid } from '@blotter/errors';
-import { EventStore, Heads, type ListPosition } from '@blotter/event-store';
-import { Directory, type Caller } from '@blotter/identity';
-import { isLive, type ShownTask } from '@blotter/tasks';
+import { EventStore, Heads, skipIfLost, type ListPosition } from '@blotter/event-store';
+import { Directory } from '@blotter/identity';
+import { bytesOf, isLive, type ShownTask } from '@blotter/tasks';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
-import { TaskAccess } from './task-access';
+import type { Visitor } from '../access/memory';
+import { TaskAccess, type OwnTask } from './task-access';
+
+// A page ends early, after one task at least, where it would be larger than this.
+const MAX_PAGE_BYTES = 16 * 1024 * 1024;
 
 export interface TaskPage {
   tasks: ShownTask[];
@@ -15,7 +20,7 @@ export interface TaskPage {
 
 export class ListTasks extends Query<TaskPage> {
   constructor(
-    readonly caller: Caller,
+    readonly caller: Visitor,
     readonly request: ListRequest,
     readonly withTotal: boolean,
   ) {
@@ -41,15 +46,25 @@ export class ListTasksHandler implements IQueryHandler<ListTasks> {
       this.heads.list(filter, pageSize + 1, cursor === undefined ? undefined : positionOf(cursor)),
       withTotal ? this.heads.count(filter) : undefined,
     ]);
-    const page = found.slice(0, pageSize);
-    const loaded = await Promise.all(page.map(({ id }) => this.store.load(id)));
-    // A task may have moved on since its head was read.
-    const tasks = loaded.flatMap((stored) =>
-      stored && isLive(stored.task) && stored.task.state === (state ?? stored.task.state) ? stored.task : [],
-    );
+    const loaded = await Promise.all(found.slice(0, pageSize).map(({ id }) => this.store.load(id).catch(skipIfLost)));
+
+    const page: OwnTask[] = [];
+    let [bytes, passed] = [0, 0];
+    for (const stored of loaded) {
+      // A task may have moved on since its head was read.
+      if (stored && isLive(stored.task) && stored.task.state === (state ?? stored.task.state)) {
+        const size = bytesOf(this.access.piecesFor(caller, stored.task, request));
+        if (page.length > 0 && bytes + size > MAX_PAGE_BYTES) break;
+        page.push(stored as OwnTask);
+        bytes += size;
+      }
+      passed++;
+    }
+    await caller.room.take(bytes);
+    const shown = page.map((stored) => this.access.show(caller, stored, request, Room.ALREADY_MADE).catch(skipIfLost));
     return {
-      tasks: await Promise.all(tasks.map((task) => this.access.show(caller, task, request))),
-      nextCursor: found.length > pageSize ? cursorOf(page.at(-1)!) : undefined,
+      tasks: (await Promise.all(shown)).filter((task) => task !== undefined),
+      nextCursor: found.length > passed ? cursorOf(found[passed - 1]!) : undefined,
       total,
     };
   }

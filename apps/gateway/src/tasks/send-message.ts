@@ -11,12 +11,21 @@ import { Keyring } from '@blotter/crypto';
 import { Egress } from '@blotter/egress';
 import { Engine } from '@blotter/engine';
 import { BlotterError, invalid } from '@blotter/errors';
-import type { MessageKey, StoredTask } from '@blotter/event-store';
-import { Directory, type Caller, type Environment } from '@blotter/identity';
-import { planMessage, SkillCatalog } from '@blotter/skills';
-import { withoutQuery, type LiveTask, type Plan } from '@blotter/tasks';
+import { EventStore, SharedPolicies, type MessageKey, type StoredTask } from '@blotter/event-store';
+import { Directory, type Environment } from '@blotter/identity';
+import { piecesToPlan, planMessage, policySource, SkillCatalog } from '@blotter/skills';
+import {
+  alreadyAnswered,
+  isPaused,
+  payloadOf,
+  withoutQuery,
+  type LiveTask,
+  type Plan,
+  type PolicyChoice,
+} from '@blotter/tasks';
 import { Command, CommandHandler, type ICommandHandler } from '@nestjs/cqrs';
 import { randomUUID } from 'node:crypto';
+import type { Visitor } from '../access/memory';
 import { Quotas } from '../access/quotas';
 import { checkFiles } from './check-files';
 import { TaskAccess, type OwnTask } from './task-access';
@@ -25,7 +34,7 @@ import { WebhookRules } from './webhooks';
 /** Gives the task as it stands once the message is durably its own. */
 export class SendMessage extends Command<OwnTask> {
   constructor(
-    readonly caller: Caller,
+    readonly caller: Visitor,
     readonly endpoint: Endpoint,
     readonly request: SendRequest,
   ) {
@@ -42,6 +51,8 @@ interface Send extends Pick<SendMessage, 'caller' | 'endpoint' | 'request'> {
 export class SendMessageHandler implements ICommandHandler<SendMessage> {
   constructor(
     private readonly engine: Engine,
+    private readonly store: EventStore,
+    private readonly policies: SharedPolicies,
     private readonly access: TaskAccess,
     private readonly directory: Directory,
     private readonly catalog: SkillCatalog,
@@ -81,11 +92,20 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
     const origin = { organizationId, workspaceId: environment.workspaceId, environmentId: environment.id, ttlHours };
     const { message, webhook, contextId = randomUUID() } = request;
     if (webhook) this.webhooks.check(caller, webhook);
-    const plan = this.plan(send, environment);
+    const plan = await this.plan(send, environment);
     await this.admit(organizationId);
     return this.engine.deliver(
       { actor: caller.principalId, key },
-      { type: 'submit', origin, contextId, title: options.title, message, webhook, ...plan },
+      {
+        type: 'submit',
+        origin,
+        contextId,
+        joinsContext: request.contextId !== undefined,
+        title: options.title,
+        message,
+        webhook,
+        ...plan,
+      },
     );
   }
 
@@ -104,7 +124,9 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
     await this.admit(caller.organizationId);
 
     const { message, webhook } = request;
-    return this.engine.deliver({ actor: caller.principalId, key, to }, (task) => {
+    return this.engine.deliver({ actor: caller.principalId, key, to }, async (task) => {
+      // It came as an answer, and another was faster. It must not be taken for anything else.
+      if (isPaused(to.task.state) && task.stateVersion !== to.task.stateVersion) throw alreadyAnswered();
       const { maxTaskMessages, maxTaskBytes } = this.settings;
       if (task.content.history.length >= maxTaskMessages || task.content.bytes >= maxTaskBytes) {
         const limits = `${maxTaskMessages} messages or ${maxTaskBytes} bytes`;
@@ -114,13 +136,33 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
         );
       }
       if (webhook) this.webhooks.check(caller, webhook, task);
-      return { type: 'follow-up', reopen: endpoint.reopens, message, webhook, ...this.plan(send, environment, task) };
+      const pieces = piecesToPlan(task, caller.principalId);
+      const plan = await this.plan(
+        send,
+        environment,
+        await this.store.open({ task, key: to.key, pieces }, caller.room),
+      );
+      caller.room.empty();
+      return { type: 'follow-up', reopen: endpoint.reopens, message, webhook, ...plan };
     });
   }
 
-  private plan({ caller, request, options }: Send, environment: Environment, task?: LiveTask): Plan {
+  private async plan({ caller, request, options }: Send, environment: Environment, task?: LiveTask): Promise<Plan> {
     const sender = { principalId: caller.principalId, mayRestore: caller.scopes.includes('restore') };
-    return planMessage(this.catalog, { message: request.message, options, environment, caller: sender }, task);
+    const inherited = task && (await this.inheritedPolicy(task, caller.principalId));
+    const plan = planMessage(
+      this.catalog,
+      { message: request.message, options, environment, caller: sender, inherited },
+      task,
+    );
+    if (plan.shared && plan.shared.id === environment.policyId)
+      await this.policies.keep(caller.organizationId, plan.shared.id, environment.policy!);
+    return plan;
+  }
+
+  private inheritedPolicy(task: LiveTask, principalId: string): Promise<PolicyChoice> {
+    const source = policySource(task, principalId);
+    return this.policies.resolve(source.hasPolicy ? payloadOf(task.content, source) : {});
   }
 
   private async admit(organizationId: string): Promise<void> {
@@ -132,7 +174,7 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
   }
 
   private keyOf(
-    { principalId }: Caller,
+    { principalId }: Visitor,
     { message, taskId, contextId }: SendRequest,
     options: SendOptions,
   ): MessageKey {

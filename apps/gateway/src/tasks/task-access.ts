@@ -1,19 +1,23 @@
+import type { Room } from '@blotter/async';
 import { FileLinks } from '@blotter/blobs';
 import { Engine } from '@blotter/engine';
-import { EventStore, type StoredTask } from '@blotter/event-store';
+import { DamagedTask, EventStore, type LiveStoredTask, type StoredTask } from '@blotter/event-store';
 import type { Caller } from '@blotter/identity';
 import {
   isLive,
+  piecesToShow,
   showTask,
   taskNotFound,
   type Audience,
   type Extent,
   type LiveTask,
+  type Piece,
   type ShownTask,
 } from '@blotter/tasks';
 import { Injectable } from '@nestjs/common';
+import type { Visitor } from '../access/memory';
 
-export type OwnTask = StoredTask & { task: LiveTask };
+export type OwnTask = LiveStoredTask;
 
 /** What a caller may know of a task. */
 @Injectable()
@@ -25,7 +29,12 @@ export class TaskAccess {
   ) {}
 
   async load(caller: Caller, id: string): Promise<OwnTask> {
-    return this.own(caller, await this.store.load(id));
+    try {
+      return this.own(caller, await this.store.load(id));
+    } catch (error) {
+      if (error instanceof DamagedTask) this.check(caller, await this.store.loadBare(id));
+      throw error;
+    }
   }
 
   async reload(caller: Caller, { task, key }: OwnTask): Promise<OwnTask> {
@@ -33,13 +42,30 @@ export class TaskAccess {
   }
 
   /** Another organization's task looks exactly like a missing one. */
+  check(caller: Caller, stored: StoredTask | undefined): StoredTask {
+    if (stored?.task.origin.organizationId !== caller.organizationId || stored.task.purged) throw taskNotFound();
+    return stored;
+  }
+
   own(caller: Caller, stored: StoredTask | undefined): OwnTask {
-    if (stored?.task.origin.organizationId !== caller.organizationId || !isLive(stored.task)) throw taskNotFound();
+    if (!isLive(this.check(caller, stored).task)) throw taskNotFound();
     return stored as OwnTask;
   }
 
-  show(caller: Caller, task: LiveTask, extent: Extent): Promise<ShownTask> {
-    return this.reveal(caller, task.id, (audience) => showTask(task, audience, extent));
+  /** What it takes to show this much of a task to the caller. */
+  piecesFor(caller: Caller, task: LiveTask, extent: Extent): Piece[] {
+    const seesRawOf = (owner: string) => owner === caller.principalId || caller.scopes.includes('restore');
+    return piecesToShow(task, this.audience(caller, seesRawOf), extent);
+  }
+
+  async show(
+    caller: Visitor,
+    { task, key }: OwnTask,
+    extent: Extent,
+    room: Pick<Room, 'take'> = caller.room,
+  ): Promise<ShownTask> {
+    const opened = await this.store.open({ task, key, pieces: this.piecesFor(caller, task, extent) }, room);
+    return this.reveal(caller, task.id, (audience) => showTask(opened, audience, extent));
   }
 
   /** Shows something of a task to the caller. If that takes someone else's raw values, the read is recorded first. */

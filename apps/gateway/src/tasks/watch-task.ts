@@ -1,10 +1,10 @@
 import type { Item } from '@blotter/a2a';
 import { Settings } from '@blotter/config';
 import { BlotterError, invalid } from '@blotter/errors';
-import type { Caller } from '@blotter/identity';
 import { SkillCatalog } from '@blotter/skills';
 import { isFinal, isRunning, type LiveTask, type ShownTask } from '@blotter/tasks';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import type { Visitor } from '../access/memory';
 import { TaskAccess, type OwnTask } from './task-access';
 import { Watcher } from './watcher';
 
@@ -14,7 +14,7 @@ const REPLY_GRACE_MS = 1000;
 /** The answer to a send. */
 export class AwaitOutcome extends Query<Item> {
   constructor(
-    readonly caller: Caller,
+    readonly caller: Visitor,
     readonly sent: OwnTask,
     readonly options: { wait: boolean; historyLength: number },
   ) {
@@ -27,7 +27,7 @@ export type ItemStream = (signal: AbortSignal) => AsyncGenerator<{ version: numb
 
 export class WatchTask extends Query<ItemStream> {
   constructor(
-    readonly caller: Caller,
+    readonly caller: Visitor,
     /** A task to subscribe to, or one as a send has just left it. */
     readonly target: string | OwnTask,
     readonly options: { historyLength: number; lastEventId?: string; refusesFinal?: boolean },
@@ -45,13 +45,13 @@ export class AwaitOutcomeHandler implements IQueryHandler<AwaitOutcome> {
   ) {}
 
   async execute({ caller, sent, options: { wait, historyLength } }: AwaitOutcome): Promise<Item> {
-    const task = await this.watcher.until(
+    const own = await this.watcher.until(
       caller,
       sent,
       wait ? this.settings.maxWaitSeconds * 1000 : 0,
       ({ state }) => !isRunning(state),
     );
-    return outcomeOf(task, await this.access.show(caller, task, { historyLength, artifacts: true }));
+    return outcomeOf(own.task, await this.access.show(caller, own, { historyLength, artifacts: true }));
   }
 }
 
@@ -68,7 +68,8 @@ export class WatchTaskHandler implements IQueryHandler<WatchTask> {
     options: { historyLength, lastEventId, refusesFinal },
   }: WatchTask): Promise<ItemStream> {
     const isSend = typeof target !== 'string';
-    const task = isSend ? await this.replyOr(caller, target) : (await this.access.load(caller, target)).task;
+    const own = isSend ? await this.replyOr(caller, target) : await this.access.load(caller, target);
+    const { task } = own;
     const seen = /^\d+$/.test(lastEventId ?? '') ? Number(lastEventId) : Infinity;
     if (seen <= task.version)
       return this.stream([], caller, task, isFinal(task.state) && seen >= task.stateVersion ? undefined : seen);
@@ -81,7 +82,7 @@ export class WatchTaskHandler implements IQueryHandler<WatchTask> {
       );
     }
 
-    const shown = await this.access.show(caller, task, { historyLength, artifacts: true });
+    const shown = await this.access.show(caller, own, { historyLength, artifacts: true });
     const first: Item = isSend ? outcomeOf(task, shown) : { kind: 'task', task: shown };
     const { taskId, contextId, status } = shown;
     const { version } = task;
@@ -97,7 +98,7 @@ export class WatchTaskHandler implements IQueryHandler<WatchTask> {
   /** The opening items, and then the updates after version `seen`, if any are to come. */
   private stream(
     opening: Item[],
-    caller: Caller,
+    caller: Visitor,
     { id, version, content: { contextId } }: LiveTask,
     seen?: number,
   ): ItemStream {
@@ -105,19 +106,20 @@ export class WatchTaskHandler implements IQueryHandler<WatchTask> {
     return async function* (signal) {
       // Taken out of the list, so that an open stream does not hold on to its snapshot.
       while (opening.length > 0) yield { version, item: opening.shift()! };
+      caller.room.empty();
       if (seen === undefined) return;
       for await (const item of watcher.updates(caller, { taskId: id, contextId }, seen, version, signal))
         yield item && { version: item.version, item };
     };
   }
 
-  private async replyOr(caller: Caller, sent: OwnTask): Promise<LiveTask> {
+  private async replyOr(caller: Visitor, sent: OwnTask): Promise<OwnTask> {
     const { skill } = sent.task;
-    if (!skill || SkillCatalog.isBuiltIn(skill)) return sent.task;
+    if (!skill || SkillCatalog.isBuiltIn(skill)) return sent;
     const spoke = (task: LiveTask) =>
-      !isRunning(task.state) || task.artifactCount > 0 || task.content.statusMessage !== undefined;
-    const task = await this.watcher.until(caller, sent, REPLY_GRACE_MS, spoke);
-    return task.replied ? task : sent.task;
+      !isRunning(task.state) || task.artifactCount > 0 || task.content.status !== undefined;
+    const own = await this.watcher.until(caller, sent, REPLY_GRACE_MS, spoke);
+    return own.task.replied ? own : sent;
   }
 }
 

@@ -1,9 +1,17 @@
 import { BlotterError } from '@blotter/errors';
 import { EventStore } from '@blotter/event-store';
-import type { Caller } from '@blotter/identity';
-import { isRunning, showUpdate, tellsSubscribers, type LiveTask, type TaskRef, type Update } from '@blotter/tasks';
+import {
+  isRunning,
+  showsPayload,
+  showUpdate,
+  tellsSubscribers,
+  type LiveTask,
+  type TaskRef,
+  type Update,
+} from '@blotter/tasks';
 import { Wakeups } from '@blotter/work';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import type { Visitor } from '../access/memory';
 import { TaskAccess, type OwnTask } from './task-access';
 
 // How often a waiting call checks its credential, and whether the gateway is stopping.
@@ -30,7 +38,7 @@ export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** The task once it meets the condition, or as it stands when the time is up. */
-  async until(caller: Caller, own: OwnTask, waitMs: number, done: (task: LiveTask) => boolean): Promise<LiveTask> {
+  async until(caller: Visitor, own: OwnTask, waitMs: number, done: (task: LiveTask) => boolean): Promise<OwnTask> {
     const deadline = Date.now() + waitMs;
     while (!done(own.task) && Date.now() < deadline && !this.draining) {
       const { id, version } = own.task;
@@ -38,7 +46,7 @@ export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
       await caller.confirm();
       if (latest > version) own = await this.access.reload(caller, own);
     }
-    return own.task;
+    return own;
   }
 
   /**
@@ -46,7 +54,7 @@ export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
    * holds nothing but that version, and reads on only as fast as its reader.
    */
   async *updates(
-    caller: Caller,
+    caller: Visitor,
     task: TaskRef,
     seen: number,
     latest: number,
@@ -57,7 +65,7 @@ export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
       if (this.draining)
         throw new BlotterError('unavailable', 'This gateway is stopping. Subscribe again, with Last-Event-ID.');
       if (latest > seen) {
-        for await (const event of this.store.events(task.taskId, seen)) {
+        for await (const event of this.store.events(task.taskId, seen, showsPayload, caller.room)) {
           seen = event.version;
           if (!tellsSubscribers(event)) continue;
           await caller.confirm();

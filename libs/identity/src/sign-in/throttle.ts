@@ -3,7 +3,7 @@ import { Database } from '@blotter/db';
 import { BlotterError } from '@blotter/errors';
 import { Injectable } from '@nestjs/common';
 
-// Behind a proxy everyone shares an address, so its window is short.
+// An office shares an address, so its window is short.
 const LIMITS = { address: { failures: 60, seconds: 60 }, email: { failures: 10, seconds: 900 } };
 
 type Source = Record<keyof typeof LIMITS, string>;
