@@ -1,7 +1,7 @@
 // Installs what is missing and builds what is stale. It has no dependencies, because it runs before there are any.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -55,7 +55,13 @@ buildIfStale('server', ['prisma/schema.prisma', ...serverSources], () => {
   chmodSync('dist/apps/cli/src/main.js', 0o755);
 });
 
-// It comes second, since Nest empties dist.
+// These come after, since Nest empties dist. Most of each OCR package is a model that is not used, so only the
+// smaller one is shipped.
+buildIfStale('ocr', [], () => {
+  for (const model of readdirSync('node_modules/@tesseract.js-data'))
+    cpSync(`node_modules/@tesseract.js-data/${model}/4.0.0_best_int`, 'dist/ocr', { recursive: true });
+});
+
 buildIfStale('console', filesIn('apps/console', 'libs/policy', 'libs/tasks'), () => {
   run('node_modules/.bin/vite', 'build', 'apps/console', '--logLevel=warn');
 });

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Edit } from '../core/editable-text.js';
 import { type Box, covering, grown, sizeOf, union } from '../core/geometry.js';
 import { PageFlow } from '../core/layout/page-flow.js';
+import { wrappedLines } from '../core/layout/unspaced-lines.js';
 import type { Job, Place } from '../format.js';
 import { type Raster } from './raster.js';
 import { readWords, type Word } from './read-words.js';
@@ -51,7 +52,7 @@ export async function inspectPicture(
     }
   }
   const pages = flow ?? new PageFlow(job);
-  pages.add({ ...layout, place, edit });
+  pages.add({ ...layout, place, edit, rereadings: wrappedLines(layout) });
   if (!flow) pages.end();
 
   return {

@@ -11,8 +11,10 @@ import {
   transformed,
   union,
 } from '../core/geometry.js';
+import { UNSPACED } from '../core/layout/unspaced-lines.js';
 import { greyOf, toInk } from './ink.js';
 import { type Layout, recognize } from './ocr-engine.js';
+import { inScriptOf, otherModels } from './ocr-languages.js';
 import { inkInPanels } from './panels.js';
 import { clamped, fill, type Raster, toRaster, toSharp } from './raster.js';
 import { levellingTurn } from './skew.js';
@@ -55,6 +57,7 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
 
   const words: Word[] = [];
   let sawGibberish = false;
+  let others: string[] = [];
   const level = levellingTurn(page);
   const upright: Array<[Raster, number, Layout]> = [[page, level, 'page']];
   if (panels) upright.push([panels, level, 'scattered']);
@@ -71,18 +74,28 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
     if (!area) continue;
     const { greymap, toPage } = await turned(layer, area, turn);
     const toPicture = multiply(toPage, [1 / scale, 0, 0, 1 / scale, 0, 0]);
-    for (const block of await recognize(greymap, layout)) {
+    let blocks = await recognize(greymap, layout, [...others, 'eng']);
+    const isNewView = pass === 0 || pass >= upright.length || layer === panels;
+    if (others.length === 0 && isNewView) {
+      others = await otherModels(greymap, blocks.flat());
+      if (others.length > 0) blocks = await recognize(greymap, layout, [...others, 'eng']);
+    }
+    for (const block of blocks) {
       for (const line of block) {
         const letters = line.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
         const isSure = line.confidence >= SURE && letters > 2;
         sawGibberish ||= !isSure && (letters > 2 || block.length > 2);
-        // Digits and addresses are in no dictionary, so even a good reading of them gets a low score.
-        if (line.confidence < PLAUSIBLE && !/\d{4}|\w@\w/.test(line.text)) continue;
-        const read = line.words.map(({ text, bbox, confidence }, index) => {
-          const box = toBox([bbox.x0, bbox.y0, bbox.x1, bbox.y1]);
+        if (!isPlausible(line)) continue;
+        const read = line.words.map(({ text, confidence }, index) => {
+          const box = boxOf(line, index);
           if (isSure && confidence >= PLAUSIBLE) erase(layers, box, toPage);
           const lineBreak = line === block[0] && layout === 'page' ? '\n\n' : '\n';
-          return { text, box, toPicture, separator: index > 0 ? spaceBefore(line, index) : lineBreak };
+          return {
+            text: inScriptOf(line, text),
+            box,
+            toPicture,
+            separator: index > 0 ? spaceBefore(line, index) : lineBreak,
+          };
         });
         const isRepeat = (word: Word) =>
           words.some((other) => other.text === word.text && overlaps(placeOf(other), placeOf(word)));
@@ -93,10 +106,28 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
   return words;
 }
 
-/** OCR puts stray spaces into email addresses. */
-function spaceBefore({ words }: Line, index: number): string {
+/** Digits, addresses and the rare characters of names are in no dictionary, so even a good reading of them scores low. */
+function isPlausible({ confidence, text, words }: Line): boolean {
+  if (confidence >= PLAUSIBLE || /\d{4}|\w@\w/.test(text)) return true;
+  return words.some((word) => word.confidence >= SURE && UNSPACED.test(word.text));
+}
+
+/** In text without spaces the engine's boxes stray by a character, so there a word reaches into its neighbours. */
+function boxOf({ words, bbox: line }: Line, index: number): Box {
+  const { text, bbox } = words[index]!;
+  if (!UNSPACED.test(text)) return toBox([bbox.x0, bbox.y0, bbox.x1, bbox.y1]);
+  const left = Math.min(bbox.x0, words[index - 1]?.bbox.x1 ?? line.x0);
+  const right = Math.max(bbox.x1, words[index + 1]?.bbox.x0 ?? line.x1);
+  const slack = (line.y1 - line.y0) / 4;
+  return toBox([left - slack, line.y0, right + slack, line.y1]);
+}
+
+/** OCR puts stray spaces into email addresses, and all through Chinese and Japanese. */
+function spaceBefore({ words, bbox }: Line, index: number): string {
   const before = words[index - 1]!.text;
   const after = words[index]!.text;
+  const gap = words[index]!.bbox.x0 - words[index - 1]!.bbox.x1;
+  if (UNSPACED.test(before.at(-1)! + after[0]!)) return gap < bbox.y1 - bbox.y0 ? '' : ' ';
   const nearAt = words.slice(Math.max(0, index - 2), index + 2).some(({ text }) => text.includes('@'));
   const isBroken =
     before.endsWith('@') || /^(?:@|\.\w)/.test(after) || (/\w[._]$/.test(before) && /^[a-z\d]/.test(after));
@@ -128,14 +159,15 @@ function inkedArea(page: Raster): Box | undefined {
   return isLegible ? clamped(grown(area!, 20), page) : undefined;
 }
 
-/** An area turned clockwise, as a file for the engine, with the way back from its pixels to the page's. */
-async function turned(page: Raster, area: Box, degrees: number): Promise<{ greymap: Buffer; toPage: Matrix }> {
+/** An area turned clockwise, with the way back from its pixels to the page's. */
+async function turned(page: Raster, area: Box, degrees: number): Promise<{ greymap: Raster; toPage: Matrix }> {
   const { left, top, right, bottom } = area;
   const crop = toSharp(page).extract({ left, top, width: right - left, height: bottom - top });
-  const { data, width, height } = await toRaster(crop.rotate(degrees, { background: '#fff' }));
+  const greymap = await toRaster(crop.rotate(degrees, { background: '#fff' }));
+  const { width, height } = greymap;
   const [sin, cos] = [Math.sin((degrees * Math.PI) / 180), Math.cos((degrees * Math.PI) / 180)];
   return {
-    greymap: Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]),
+    greymap,
     toPage: multiply([1, 0, 0, 1, -width / 2, -height / 2], [cos, -sin, sin, cos, ...centreOf(area)]),
   };
 }

@@ -1,5 +1,4 @@
-import { type PDFRef, StandardFontEmbedder } from '@cantoo/pdf-lib';
-import { FontNames } from '@cantoo/pdf-lib/standard-fonts';
+import type { PDFRef } from '@cantoo/pdf-lib';
 import {
   boundsOf,
   type Box,
@@ -13,16 +12,14 @@ import {
   transformed,
 } from '../core/geometry.js';
 import type { Canvas, Canvases } from './canvas.js';
-import { hexString, operands } from './content-parser.js';
+import { operands } from './content-parser.js';
 import type { Erasures } from './erasures.js';
-import { HELVETICA } from './fonts.js';
+import { typeset } from './label-fonts.js';
 import type { Blot } from './page-text.js';
 import type { PdfImages } from './pdf-images.js';
 import { isLetterSized } from './survey.js';
 import { walkCanvas } from './walk-canvas.js';
 
-const LABEL_FONT = 'BlotterLabel';
-const LABEL_METRICS = StandardFontEmbedder.for(FontNames.Helvetica);
 /** In font heights: how far a glyph may stand from where PDFium saw it. */
 const TOLERANCE = 0.2;
 
@@ -100,11 +97,11 @@ function rectangle({ left, top, right, bottom }: Box): string {
 
 /** The replacements as real text, each made to fit its blot. */
 export function drawLabels(page: Canvas, blots: readonly Blot[], { context }: Canvases, mode = 0): string {
-  page.addResource('Font', LABEL_FONT, context.obj(HELVETICA));
   const labels = blots.map(({ box, direction: [dx, dy], label }) => {
-    const text = label.replace(/\s+/g, ' ').replace(/[^ -~\xa1-\xff]/g, '?');
+    if (!label) return '';
+    const { key, font, shown, width: unitWidth } = typeset(label.replace(/\s+/g, ' '), context);
+    page.addResource('Font', key, font);
     const [length, height] = Math.abs(dx) >= Math.abs(dy) ? sizeOf(box) : (sizeOf(box).reverse() as [number, number]);
-    const unitWidth = LABEL_METRICS.widthOfTextAtSize(text, 1);
     const width = Math.min(0.7 * height, (0.94 * length) / unitWidth);
     const size = Math.min(0.7 * height, 1.4 * width);
     const [x, y] = centreOf(box);
@@ -117,7 +114,7 @@ export function drawLabels(page: Canvas, blots: readonly Blot[], { context }: Ca
       x - dx * back + dy * down,
       y - dy * back - dx * down,
     );
-    return text ? `${matrix} Tm ${hexString(text)} Tj` : '';
+    return `/${key} 1 Tf ${matrix} Tm ${shown} Tj`;
   });
-  return `\n0 g BT /${LABEL_FONT} 1 Tf ${mode} Tr\n${labels.join('\n')}\nET`;
+  return `\n0 g BT ${mode} Tr\n${labels.join('\n')}\nET`;
 }

@@ -56,7 +56,7 @@ function lineBreakOf(operation: Operation): string {
 }
 
 function withGaps(operation: Operation, gaps: ReadonlyMap<number, Gap>): string {
-  const bytes = gaps.values().next().value!.font.bytesPerCode;
+  const { font } = gaps.values().next().value!;
   const items: string[] = [];
   let text = '';
   let shift = 0;
@@ -69,7 +69,8 @@ function withGaps(operation: Operation, gaps: ReadonlyMap<number, Gap>): string 
   let index = 0;
   for (const item of shownItems(operation)) {
     if (typeof item === 'number') shift += item;
-    for (let at = 0; typeof item === 'string' && at < item.length; at += bytes) {
+    for (let at = 0, bytes; typeof item === 'string' && at < item.length; at += bytes) {
+      bytes = font.codeLength(item.charCodeAt(at));
       const gap = gaps.get(index++);
       if (gap) [shift, isGap] = [shift - gap.advance, true];
       else if (shift || isGap) flush();

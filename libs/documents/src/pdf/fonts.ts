@@ -16,7 +16,8 @@ import {
 
 /** What it takes to tell where each glyph stands. Lengths are fractions of the font size. */
 interface FontMetrics {
-  bytesPerCode: 1 | 2;
+  /** How many bytes a code has, given its first. */
+  codeLength: (first: number) => 1 | 2;
   width(code: number): number;
   /** The height of its letters, which only in Type 3 fonts is not 1. */
   em: number;
@@ -36,20 +37,21 @@ export function readFont(font: PDFDict | undefined): PdfFont {
 }
 
 function metricsOf(font: PDFDict | undefined): FontMetrics {
-  if (textAt(font, 'Subtype') === 'Type0') return compositeMetrics(asDict(itemsOf(get(font, 'DescendantFonts'))[0]));
+  if (textAt(font, 'Subtype') === 'Type0')
+    return compositeMetrics(asDict(itemsOf(get(font, 'DescendantFonts'))[0]), textAt(font, 'Encoding'));
   const isType3 = textAt(font, 'Subtype') === 'Type3';
   const unit = (isType3 && numberAt(font, 'FontMatrix')) || 0.001;
   const widths = numbersOf(get(font, 'Widths'));
-  if (widths.length === 0) return { bytesPerCode: 1, em: 1, width: standardWidths(font) };
+  if (widths.length === 0) return { codeLength: () => 1, em: 1, width: standardWidths(font) };
   const first = numberAt(font, 'FirstChar') ?? 0;
   const missing = numberAt(dictAt(font, 'FontDescriptor'), 'MissingWidth') ?? 0;
   const used = widths.filter(Boolean);
   const em = isType3 ? Math.abs((2 * unit * used.reduce((sum, width) => sum + width, 0)) / used.length) || 1 : 1;
-  return { bytesPerCode: 1, em, width: (code) => (widths[code - first] ?? missing) * unit };
+  return { codeLength: () => 1, em, width: (code) => (widths[code - first] ?? missing) * unit };
 }
 
-/** Assumes two bytes a glyph. Where that is wrong, the glyphs are not where PDFium saw them, and the edit is given up. */
-function compositeMetrics(font: PDFDict | undefined): FontMetrics {
+/** Knows the usual encodings. With another, the glyphs are not where PDFium saw them, and the edit is given up. */
+function compositeMetrics(font: PDFDict | undefined, encoding: string): FontMetrics {
   const widths = new Map<number, number>();
   const items = itemsOf(get(font, 'W'));
   for (let at = 0; at < items.length;) {
@@ -63,7 +65,20 @@ function compositeMetrics(font: PDFDict | undefined): FontMetrics {
     }
   }
   const usual = numberAt(font, 'DW') ?? 1000;
-  return { bytesPerCode: 2, em: 1, width: (code) => (widths.get(code) ?? usual) / 1000 };
+  const widthOf = (glyph: number) => (widths.get(glyph) ?? usual) / 1000;
+  const isUnicode = /^Uni\w+-(?:UCS2|UTF16)/.test(encoding);
+  const isMixed = /RKSJ|EUC|^GBK|B5|UHC/.test(encoding);
+  if (!isUnicode && !isMixed) return { codeLength: () => 2, em: 1, width: widthOf };
+  // Adobe's East Asian collections all begin with proportional ASCII. Their other glyphs are of full or half width.
+  const isProportional = isUnicode ? !encoding.includes('HW') : /^(?:90msp|GBKp|ETenms)/.test(encoding);
+  const isKana = (code: number) =>
+    isUnicode ? code >= 0xff61 && code <= 0xff9f : encoding.includes('RKSJ') && code >= 0xa0 && code <= 0xdf;
+  return {
+    codeLength: (first) => (isMixed && (first <= 0x80 || isKana(first)) ? 1 : 2),
+    em: 1,
+    width: (code) =>
+      code < 0x7f && isProportional ? widthOf(code - 31) : code < 0x7f || isKana(code) ? 0.5 : usual / 1000,
+  };
 }
 
 const WIN_ANSI_NAMES = new Map(

@@ -121,3 +121,10 @@ export async function save(context: PDFContext): Promise<Buffer> {
   const bytes = await PDFWriter.forContext(context, Infinity).serializeToBuffer();
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
+
+/** The content of a font's ToUnicode stream. */
+export function unicodeMap(codeRange: string, mappings: string): string {
+  return `/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Identity def /CMapType 2 def
+1 begincodespacerange ${codeRange} endcodespacerange ${mappings}
+endcmap CMapName currentdict /CMap defineresource pop end end`;
+}

@@ -1,6 +1,7 @@
 import { type Box, centreOf, type Point, sizeOf, union } from '../core/geometry.js';
 import type { Edit, Range } from '../core/editable-text.js';
 import type { PdfiumPage } from './pdfium.js';
+import { withoutRadicals } from './radicals.js';
 
 /** How PDFium marks a hyphen at the end of a line, whose word it joins. */
 const LINE_END_HYPHEN = 2;
@@ -44,7 +45,7 @@ export function readPageText(page: PdfiumPage): { text: string; garbled: Box[] }
       }
     }
   }
-  const text = Buffer.from(units.buffer).toString('utf16le');
+  const text = withoutRadicals(Buffer.from(units.buffer).toString('utf16le'));
   const blots = [...garbled, ...encipheredLines(text)].flatMap((range) => blotsFor(page, { ...range, text: '' }));
   return { text, garbled: blots.map(({ box }) => box) };
 }

@@ -2,6 +2,7 @@ import { type PDFDict, PDFRawStream, type PDFRef } from '@cantoo/pdf-lib';
 import { type Box, centreOf, contains, grown, invert, type Matrix, transformed } from '../core/geometry.js';
 import type { Edit } from '../core/editable-text.js';
 import type { PageFlow } from '../core/layout/page-flow.js';
+import { wrappedLines } from '../core/layout/unspaced-lines.js';
 import type { Job, Place } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
 import { blankOutside } from '../image/raster.js';
@@ -119,7 +120,13 @@ export class PdfPage {
       context.job.inspect({ text: field.value, edit }, { place, contexts: field.contexts });
     }
     const pictures = [...this.placements].map(([ref, matrix]) => context.images.layOut(ref, matrix));
-    context.flow.add({ ...layout, place, rereadings, pictures, edit: this.editAt(layout.indexes) });
+    context.flow.add({
+      ...layout,
+      place,
+      rereadings: [...rereadings, ...wrappedLines(layout)],
+      pictures,
+      edit: this.editAt(layout.indexes),
+    });
     return garbled;
   }
 

@@ -3,16 +3,14 @@ import { centreOf, contains, multiply, sizeOf, union } from '../core/geometry.js
 import { operands } from './content-parser.js';
 import { drawLabels } from './blot-page.js';
 import { Canvas, type Canvases } from './canvas.js';
-import { flateStream, name } from './objects.js';
+import { flateStream, name, unicodeMap } from './objects.js';
 import type { Blot } from './page-text.js';
 import { imageStream } from './pdf-images.js';
 import type { PdfiumDocument, PdfiumPage } from './pdfium.js';
 
 const DPI = 200;
 const MAX_PIXELS = 16_000_000;
-const IDENTITY_MAP = `/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Identity def /CMapType 2 def
-1 begincodespacerange <0000> <FFFF> endcodespacerange 1 beginbfrange <0000> <FFFF> <0000> endbfrange
-endcmap CMapName currentdict /CMap defineresource pop end end`;
+const IDENTITY_MAP = unicodeMap('<0000> <FFFF>', '1 beginbfrange <0000> <FFFF> <0000> endbfrange');
 
 /** The size in pixels at which a page is read or kept as a picture. */
 export function renderingSize(page: PdfiumPage): [width: number, height: number] {

@@ -181,13 +181,13 @@ function show(
 ): number {
   const { size, Tc, Tw, Ts } = state;
   const font = state.font!;
-  const bytes = font.bytesPerCode;
   const stretch = state.Tz / 100;
   const height = Math.abs(size * font.em) * Math.hypot(toPage[2], toPage[3]);
   let index = 0;
   for (const item of shownItems(operation)) {
     if (typeof item === 'number') cursor -= (item / 1000) * size * stretch;
-    for (let at = 0; typeof item === 'string' && at < item.length; at += bytes) {
+    for (let at = 0, bytes; typeof item === 'string' && at < item.length; at += bytes) {
+      bytes = font.codeLength(item.charCodeAt(at));
       const code = bytes === 1 ? item.charCodeAt(at) : (item.charCodeAt(at) << 8) | item.charCodeAt(at + 1);
       const width = font.width(code) * size;
       const advance = width + Tc + (code === 32 && bytes === 1 ? Tw : 0);
