@@ -56,6 +56,7 @@ it("uses the search path's schema, and is not ready while the database is read-o
   await servers.sql('ALTER DATABASE pathed SET default_transaction_read_only = on');
   await servers.sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'pathed'");
   expect((await servers.cli(['doctor'], { settings })).stdout).toMatch(/PROBLEM +database writes: .*read-only/);
+  expect((await client.http('/readyz')).status).toBe(503);
   await servers.sql('ALTER DATABASE pathed RESET default_transaction_read_only');
   await becomes(200);
 });

@@ -4,8 +4,9 @@ import { SkillCatalog } from '@blotter/skills';
 import { SkillRunner, StepRunner } from '@blotter/work';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { DelegateSkill } from './delegate/delegate-skill';
+import { SignInWatcher } from './delegate/sign-in-watcher';
 
-@Module({ providers: [DelegateSkill, Redactors] })
+@Module({ providers: [DelegateSkill, Redactors, SignInWatcher] })
 export class AgentWorkerModule implements OnApplicationBootstrap {
   constructor(
     private readonly steps: StepRunner,

@@ -1,3 +1,4 @@
+import { Settings } from '@blotter/config';
 import { Egress } from '@blotter/egress';
 import { EventStore } from '@blotter/event-store';
 import { Directory } from '@blotter/identity';
@@ -21,11 +22,22 @@ export class DelegateSkill {
     private readonly redactors: Redactors,
     private readonly egress: Egress,
     private readonly store: EventStore,
+    private readonly settings: Settings,
   ) {}
+
+  async waitsForSignIn(origin: Origin, downstreamId: string): Promise<boolean> {
+    const { status } = await (await this.downstream(origin)).get(downstreamId, () => false);
+    return status.state === 'TASK_STATE_AUTH_REQUIRED';
+  }
 
   private async run(task: SkillContext) {
     const { Delegation } = await import('./delegation.js');
-    const delegation = new Delegation(task, await this.downstream(task.origin, task.signal), this.redactors);
+    const delegation = new Delegation(
+      task,
+      await this.downstream(task.origin, task.signal),
+      this.redactors,
+      this.settings.delegationHours,
+    );
     try {
       return await delegation.run();
     } catch (error) {

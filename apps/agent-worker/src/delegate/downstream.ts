@@ -6,13 +6,14 @@ import {
   RestTransportFactory,
   type Client,
 } from '@a2a-js/sdk/client';
-import { EgressError, type Egress } from '@blotter/egress';
-import { codeOf, messageOf } from '@blotter/errors';
+import type { Egress } from '@blotter/egress';
+import { messageOf } from '@blotter/errors';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { agentFetch, LastingFault, PassingFault, type Agent } from './agent-fetch';
 
 const CARD_PATH = '.well-known/agent-card.json';
-const CALL_TIMEOUT_MS = 300_000;
 const RETRY_DELAYS_MS = [250, 1000, 2000, 4000, 8000, 15_000, 30_000];
+const LONGEST_WAIT_MS = 60_000;
 
 // The JSON of A2A 1.0, as far as it is read here. The client speaks 0.3 to an agent that has nothing newer.
 
@@ -27,6 +28,7 @@ export interface WirePart {
 
 export interface WireMessage {
   messageId: string;
+  contextId?: string;
   parts?: WirePart[];
 }
 
@@ -37,22 +39,29 @@ export interface WireTask {
   artifacts?: { name?: string; description?: string; parts?: WirePart[] }[];
 }
 
-class PassingFault extends Error {}
+class NoCard extends LastingFault {}
+
+type MayRetry = (error: unknown) => boolean;
+const ifPassing: MayRetry = (error) => error instanceof PassingFault;
+/** Reading again does no harm, and the work that a false alarm would throw away may have taken hours. */
+const unlessLasting: MayRetry = (error) => !(error instanceof LastingFault) && !isNamed(error, /TaskNotFound/);
+const isNamed = (error: unknown, name: RegExp) => error instanceof Error && name.test(error.name);
 
 /** An environment's downstream agent, through the official client and the outbound guard. */
 export class Downstream {
   private client?: Client;
+  private readonly fetch: typeof fetch;
 
   constructor(
-    private readonly egress: Egress,
-    private readonly agent: { url: string; token?: string },
+    egress: Egress,
+    readonly agent: Agent,
     private readonly signal?: AbortSignal,
-  ) {}
+  ) {
+    this.fetch = agentFetch(egress, agent);
+  }
 
   /** Safe to repeat, where the agent knows a message by its id. */
-  async send(
-    message: WireMessage & { taskId?: string; contextId?: string },
-  ): Promise<{ task: WireTask } | { message: WireMessage }> {
+  async send(message: WireMessage & { taskId?: string }): Promise<{ task: WireTask } | { message: WireMessage }> {
     const request = SendMessageRequest.fromJSON({
       message: { ...message, role: 'ROLE_USER' },
       configuration: { returnImmediately: true, historyLength: 0 },
@@ -63,25 +72,28 @@ export class Downstream {
       : { message: Message.toJSON(reply) as WireMessage };
   }
 
-  async get(id: string): Promise<WireTask> {
-    return Task.toJSON(await this.call((client) => client.getTask({ tenant: '', id, historyLength: 0 }))) as WireTask;
+  async get(id: string, mayRetry = unlessLasting): Promise<WireTask> {
+    return Task.toJSON(
+      await this.call((client) => client.getTask({ tenant: '', id, historyLength: 0 }), mayRetry),
+    ) as WireTask;
   }
 
   async cancel(id: string): Promise<void> {
     await this.call((client) => client.cancelTask({ tenant: '', id, metadata: undefined })).catch((error: Error) => {
-      if (!/^Task(NotCancelable|NotFound)Error$/.test((error.cause as Error | undefined)?.name ?? '')) throw error;
+      if (!isNamed(error.cause, /Task(NotCancelable|NotFound)/)) throw error;
     });
   }
 
-  private async call<T>(work: (client: Client) => Promise<T>): Promise<T> {
+  private async call<T>(work: (client: Client) => Promise<T>, mayRetry = ifPassing): Promise<T> {
     for (let tries = 0; ; tries++) {
       const delay = RETRY_DELAYS_MS[tries];
       try {
         return await work((this.client ??= await this.connect()));
       } catch (cause) {
-        if (!(cause instanceof PassingFault) || delay === undefined)
+        if (!mayRetry(cause) || delay === undefined)
           throw new Error(`The downstream agent could not be used: ${messageOf(cause)}`, { cause });
-        await sleep(delay, undefined, { signal: this.signal });
+        const asked = cause instanceof PassingFault ? Math.min(cause.retryAfterMs, LONGEST_WAIT_MS) : 0;
+        await sleep(Math.max(delay, asked), undefined, { signal: this.signal });
       }
     }
   }
@@ -90,29 +102,21 @@ export class Downstream {
   private async connect(): Promise<Client> {
     const options = { fetchImpl: this.fetch, legacyCompat: { enabled: true } };
     const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
-    const factory = new ClientFactory({ transports, cardResolver: new DefaultAgentCardResolver(options) });
+    const cardResolver = new DefaultAgentCardResolver({ ...options, fetchImpl: this.fetchCard });
+    const factory = new ClientFactory({ transports, cardResolver });
     const { url } = this.agent;
     if (new URL(url).pathname.endsWith('.json')) return factory.createFromUrl(url, '');
     return factory.createFromUrl(url.replace(/\/?$/, '/'), CARD_PATH).catch((error: unknown) => {
-      if (error instanceof PassingFault) throw error;
+      // The host's root may be another agent, which must not get the message just because this one is ailing.
+      if (!(error instanceof NoCard)) throw error;
       return factory.createFromUrl(url, `/${CARD_PATH}`);
     });
   }
 
-  private readonly fetch: typeof fetch = async (input, init) => {
-    const headers = new Headers(init?.headers);
-    // A card may point to another host, which does not get the credential.
-    const isOwnHost = new URL(input instanceof Request ? input.url : input).origin === new URL(this.agent.url).origin;
-    if (this.agent.token && isOwnHost) headers.set('authorization', `Bearer ${this.agent.token}`);
-    const request = { ...init, headers: [...headers], signal: AbortSignal.timeout(CALL_TIMEOUT_MS) };
-    const response = await this.egress.fetch(input, request).catch((error: Error) => {
-      const cause = error.cause ?? error;
-      throw cause instanceof EgressError
-        ? cause
-        : new PassingFault(`the connection failed (${codeOf(cause) ?? error.name})`);
-    });
-    if (![429, 502, 503, 504].includes(response.status)) return response;
-    await response.body?.cancel();
-    throw new PassingFault(`it answered with HTTP ${response.status}`);
+  private readonly fetchCard: typeof fetch = async (input, init) => {
+    const response = await this.fetch(input, init);
+    if (response.ok) return response;
+    const Fault = [404, 405].includes(response.status) ? NoCard : response.status >= 500 ? PassingFault : LastingFault;
+    throw new Fault(`its card answered with HTTP ${response.status}`);
   };
 }

@@ -1,5 +1,6 @@
 import { invalid } from '@blotter/errors';
 import type { Command } from 'commander';
+import type { Selection } from './cancel';
 
 export function addOperationCommands(program: Command): void {
   program
@@ -24,6 +25,15 @@ export function addOperationCommands(program: Command): void {
       await withInstallation(({ settings, keyring }) => adoptStore(settings, keyring));
       console.log('Adopted. Files that were not moved to this store cannot be downloaded.');
     });
+
+  program
+    .command('task')
+    .description('manage tasks')
+    .command('cancel [ids...]')
+    .description('cancel the tasks that are named, or the open ones that the options select')
+    .option('--org <id>', 'of this organization, by its id or name')
+    .option('--skill <id>', 'of this skill, such as delegate')
+    .action(async (ids: string[], options: Selection) => (await import('./cancel.js')).cancelTasks(ids, options));
 
   program
     .command('projections')

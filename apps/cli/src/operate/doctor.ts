@@ -3,7 +3,6 @@ import { pendingMigrations } from '@blotter/db';
 import { messageOf } from '@blotter/errors';
 import { SkillCatalog } from '@blotter/skills';
 import { RedisLink } from '@blotter/work';
-import { once } from 'node:events';
 import { existsSync, statfsSync } from 'node:fs';
 import { withInstallation, type Installation } from '../installation';
 
@@ -45,17 +44,17 @@ const CHECKS: Record<string, Check> = {
     );
   },
 
-  async redis({ settings, keyring }) {
-    const link = new RedisLink(settings, keyring);
+  async redis({ settings, db, keyring }) {
+    const link = await RedisLink.open(settings, db, keyring);
     try {
-      await once(link.client, 'ready', { signal: AbortSignal.timeout(5000) });
+      await link.check();
       const policy = /maxmemory_policy:(\S+)/.exec(await link.client.info('memory'))?.[1];
       return (
         policy !== 'noeviction' &&
         `Its maxmemory-policy is ${policy}, so it may drop jobs and delay tasks. Set noeviction.`
       );
     } finally {
-      link.onApplicationShutdown();
+      await link.onApplicationShutdown();
     }
   },
 
