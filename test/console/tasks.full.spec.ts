@@ -76,10 +76,7 @@ test('a reviewer leaves one occurrence of a value, and is told of a term that ma
   await button(page, 'Approve').click();
   await page.getByText('Nothing matches "merger"').waitFor();
   await page.getByText('Where it stands').click();
-  await page
-    .getByLabel(/^Leave/)
-    .last()
-    .check();
+  await page.getByLabel('Leave “').last().check();
   await button(page, 'Approve').click();
   expect(firstText(await admin.settled(id, ['completed']))).toBe(`from [EMAIL_ADDRESS] and then to ${EMAIL}`);
 });

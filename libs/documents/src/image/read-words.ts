@@ -32,6 +32,7 @@ export interface Word {
 const OTHER_SIDES = [90, 270, 180];
 const SURE = 75;
 const PLAUSIBLE = 45;
+const UPRIGHT_LETTERS = 40;
 const MIN_SIDE = 8;
 const MAX_PIXELS = 16_000_000;
 /** The engine takes no side of more than 32,767 pixels, and a turn may lengthen one. */
@@ -57,7 +58,9 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
 
   const words: Word[] = [];
   let sawGibberish = false;
+  let sureLetters = 0;
   let others: string[] = [];
+  const mayBeForeign = known.length === 0 || known.some(({ text }) => /[^\P{L}\p{sc=Latin}]/u.test(text));
   const level = levellingTurn(page);
   const upright: Array<[Raster, number, Layout]> = [[page, level, 'page']];
   if (panels) upright.push([panels, level, 'scattered']);
@@ -75,8 +78,9 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
     const { greymap, toPage } = await turned(layer, area, turn);
     const toPicture = multiply(toPage, [1 / scale, 0, 0, 1 / scale, 0, 0]);
     let blocks = await recognize(greymap, layout, [...others, 'eng']);
-    const isNewView = pass === 0 || pass >= upright.length || layer === panels;
-    if (others.length === 0 && isNewView) {
+    // On a page that was read upright, what a turn shows is seldom text.
+    const isNewView = pass < upright.length ? pass === 0 || layer === panels : sureLetters < UPRIGHT_LETTERS;
+    if (others.length === 0 && isNewView && mayBeForeign) {
       others = await otherModels(greymap, blocks.flat());
       if (others.length > 0) blocks = await recognize(greymap, layout, [...others, 'eng']);
     }
@@ -84,6 +88,7 @@ export async function readWords(picture: Raster, known: readonly Word[] = []): P
       for (const line of block) {
         const letters = line.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
         const isSure = line.confidence >= SURE && letters > 2;
+        if (isSure) sureLetters += letters;
         sawGibberish ||= !isSure && (letters > 2 || block.length > 2);
         if (!isPlausible(line)) continue;
         const read = line.words.map(({ text, confidence }, index) => {
