@@ -4,6 +4,9 @@ import { cpus } from 'node:os';
 const SUITES = {
   tasks: () => import('./server/tasks'),
   fairness: () => import('./server/fairness'),
+  floods: () => import('./server/floods'),
+  bounds: () => import('./server/bounds'),
+  writes: () => import('./server/writes'),
   streams: () => import('./server/streams'),
   interfaces: () => import('./server/interfaces'),
   scale: () => import('./server/scale'),

@@ -126,6 +126,10 @@ export const memoryMb = (pids, field) =>
     ) / 1024,
   );
 
+/** The most that a process has ever had resident. */
+export const peakMemoryMb = (pid) =>
+  attempt(() => Math.round(parseInt(readFileSync(`/proc/${pid}/status`, 'utf8').split('VmHWM:')[1]) / 1024), 0);
+
 /** In seconds. */
 export async function timed(work) {
   const start = performance.now();

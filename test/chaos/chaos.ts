@@ -1,11 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { api } from '../access/support';
 import { freePort, Installation } from '../support/installation';
 import { startReceiver } from '../support/receiver';
+import { startRedisPair } from '../support/redis-pair';
 import { inParallel } from '../support/until';
+import { startAgent } from './agent';
 import { check } from './check';
 import { runTask } from './load';
 
 const LEASE_SECONDS = 2;
+// So that each result still shows which message it is for.
+const POLICY = { action: 'keep', entities: { EMAIL_ADDRESS: 'label' } };
 const WORKERS = ['attachment-worker', 'pii-worker', 'agent-worker', 'webhook-worker', 'retention-worker'];
 const FLEET = [['gateway'], ['gateway'], WORKERS, WORKERS, ['pii-worker', 'agent-worker']];
 
@@ -32,15 +37,18 @@ export async function chaos({
     EGRESS_ALLOW: '127.0.0.1',
     MAX_WAIT_SECONDS: 1,
   });
-  const receiver = await startReceiver();
+  const [receiver, agent, redis] = [await startReceiver(), await startAgent(), await startRedisPair(installation)];
   try {
     const fleet = [];
     for (const apps of FLEET) {
-      const own = { ...settings, PORT: await freePort() };
+      const own = { ...redis.settings, ...settings, PORT: await freePort() };
       const start = () => installation.start(apps, own);
       fleet.push({ start, process: await start() });
     }
     const gateways = fleet.slice(0, 2).map(({ process }) => process.client);
+    const [{ environments }] = (await api(gateways[0], 'GET', '/api/workspaces')).workspaces;
+    const environment = { policy: POLICY, delegate: { url: agent.url } };
+    await api(gateways[0], 'PATCH', `/api/environments/${environments[0].id}`, environment);
 
     // The load keeps pace with the faults, so that every fault meets some.
     let [done, allowed] = [0, 0];
@@ -49,9 +57,10 @@ export async function chaos({
       return runTask(index, seeded(seed + index), gateways, receiver.url).finally(() => done++);
     });
     const random = seeded(seed);
+    const kinds = Object.keys(FAULTS);
     const healing = new Map();
     for (let dealt = 0; dealt < faults; dealt++) {
-      const kind = Object.keys(FAULTS)[dealt % 4];
+      const kind = kinds[dealt % kinds.length];
       const member = fleet[Math.floor(random() * fleet.length)];
       await Promise.all(
         kind === 'restart PostgreSQL' ? healing.values() : [healing.get(member), healing.get('postgres')],
@@ -60,32 +69,35 @@ export async function chaos({
       allowed = due + 100;
       while (done < due) await sleep(5);
       report(`${done} tasks, fault ${dealt + 1}: ${kind}`);
-      healing.set(kind === 'restart PostgreSQL' ? 'postgres' : member, FAULTS[kind](installation, member));
+      healing.set(kind === 'restart PostgreSQL' ? 'postgres' : member, FAULTS[kind]({ installation, member, redis }));
     }
     allowed = tasks;
     await Promise.all(healing.values());
-    return await check(installation, gateways[0], await records, receiver, settleSeconds);
+    return await check(installation, gateways[0], await records, { receiver, agent }, settleSeconds);
   } finally {
     receiver.close();
+    agent.close();
     await installation.remove();
+    await redis.close();
   }
 }
 
 const FAULTS = {
-  async 'kill an app'(_installation, member) {
+  async 'kill an app'({ member }) {
     await member.process.kill();
     member.process = await member.start();
   },
-  async 'freeze an app past its lease'(_installation, { process }) {
+  async 'freeze an app past its lease'({ member: { process } }) {
     process.signal('SIGSTOP');
     await sleep(LEASE_SECONDS * 2000);
     process.signal('SIGCONT');
   },
-  'wipe Redis': (installation) => installation.wipeRedis(),
-  async 'restart PostgreSQL'(installation) {
+  'wipe Redis': ({ redis }) => redis.primary.flushall(),
+  async 'restart PostgreSQL'({ installation }) {
     // An immediate shutdown, which the next start must recover from.
     process.kill(installation.postgresPid, 'SIGQUIT');
     do await sleep(300);
     while (!(await installation.sql('SELECT').catch(() => false)));
   },
+  'fail Redis over': ({ redis }) => redis.failOver(),
 };

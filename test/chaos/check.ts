@@ -4,8 +4,8 @@ import { inParallel, until } from '../support/until';
 const labelOf = ({ parts: [part] }) => /m\d+x\d+/.exec(part.text ?? part.file.name)?.[0];
 
 /** Compares what the fleet holds with what clients were told. */
-export async function check(installation, client, records, receiver, settleSeconds) {
-  const owed = `SELECT FROM stream_heads WHERE state IN ('submitted', 'working') UNION ALL SELECT FROM webhook_cursors WHERE due_at IS NOT NULL`;
+export async function check(installation, client, records, { receiver, agent }, settleSeconds) {
+  const owed = `SELECT FROM stream_heads WHERE state IN ('submitted', 'working') OR run_step IS NOT NULL UNION ALL SELECT FROM webhook_cursors WHERE due_at IS NOT NULL`;
   await until(async () => (await installation.sql(owed)).length === 0, settleSeconds * 1000).catch(() => undefined);
 
   const readAll = () =>
@@ -18,9 +18,15 @@ export async function check(installation, client, records, receiver, settleSecon
 
   const [{ count }] = await installation.sql('SELECT count(*)::int FROM stream_heads WHERE state IS NOT NULL');
   if (count !== records.length) problems.push(`${records.length} tasks were sent, and ${count} exist`);
+  const handedOn = agent.texts();
+  if (new Set(handedOn).size < handedOn.length) problems.push('a message was delegated twice');
+  if (handedOn.some((text) => text.includes('@'))) problems.push('a raw value was delegated');
+  // A canceled delegation is still owed the step that calls it off.
   const afterTheEnd = await installation.sql(
     `SELECT stream_id FROM task_events e JOIN stream_heads h ON h.id = stream_id
-     WHERE e.version < h.version AND body::json->>'type' IN ('task.completed', 'task.canceled', 'task.failed')`,
+     WHERE e.version < h.version AND body::json->>'type' IN ('task.completed', 'task.canceled', 'task.failed', 'task.rejected')
+       AND EXISTS (SELECT FROM task_events later WHERE later.stream_id = e.stream_id AND later.version > e.version
+         AND later.body::json->>'type' !~ '^(attempt|cleanup)[.]')`,
   );
   for (const { stream_id } of afterTheEnd) problems.push(`${stream_id}: changed after its end`);
   const verified = await installation.cli(['audit', 'verify']);
@@ -46,21 +52,26 @@ export async function check(installation, client, records, receiver, settleSecon
       tasks: count,
       messages,
       canceled: records.filter(({ canceled }) => canceled).length,
+      reviews: records.filter(({ isReviewed }) => isReviewed).length,
+      delegated: handedOn.length,
       lostAttempts: lost,
     },
   };
 }
 
-function* problemsOf({ acknowledged, canceled, hasWebhook }, task, notified) {
+function* problemsOf({ acknowledged, decisions, canceled, isReviewed, hasWebhook }, task, notified) {
   if (!task) return yield 'lost';
   const { state } = task.status;
   if (state === 'submitted' || state === 'working') return yield 'stuck';
-  if (state !== (canceled ? 'canceled' : 'completed')) yield `is ${state}`;
+  if (isReviewed && decisions.length !== 1) yield `acknowledged ${decisions.length} decisions`;
+  const isRejected = decisions[0] === 'reject';
+  if (state !== (canceled ? 'canceled' : isRejected ? 'rejected' : 'completed')) yield `is ${state}`;
   const received = task.history.filter(({ role }) => role === 'user').map(({ messageId }) => messageId);
   if (!isDeepStrictEqual(received, acknowledged)) yield `holds ${received} and acknowledged ${acknowledged}`;
   const results = task.artifacts.map(labelOf);
-  if (!isDeepStrictEqual(results, canceled ? received.slice(0, results.length) : received))
-    yield `has results for ${results} and not ${received}`;
+  const owed = isReviewed ? received.slice(0, isRejected ? 0 : 1) : received;
+  if (!isDeepStrictEqual(results, canceled ? owed.slice(0, results.length) : owed))
+    yield `has results for ${results} and not ${owed}`;
   if (hasWebhook && notified.get(task.id) !== state) yield 'its webhook was not told the end';
 }
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inlineFile, sendParams } from '../support/client';
 
-// So that each result still shows which message it is for.
-const metadata = { blotter: { policy: { action: 'keep', entities: { EMAIL_ADDRESS: 'label' } } } };
+const REVIEW = { blotter: { policy: { review: true } } };
+const NOT_TAKEN = -32004;
 
 /** Calls until some gateway gives an answer that is not "try again", as a careful client does. */
 async function persist(gateways, random, method, params) {
@@ -16,36 +16,59 @@ async function persist(gateways, random, method, params) {
   return { error: { code: 'no answer' } };
 }
 
+function partsOf(kind, label, index) {
+  if (kind < 0.02) return inlineFile(`${label}.txt`, 'ana@example.com');
+  if (kind < 0.07) return `/delegate ${label} ana@example.com`;
+  return kind < 0.3 ? `/slow ${index % 200} ${label}` : `/redact ${label} ana@example.com`;
+}
+
 /** One task's life as a client sees it: what was acknowledged, and any answer that should never come. */
 export async function runTask(index, random, gateways, webhookUrl) {
   const [kind, hasWebhook, followUps, cancels] = [random(), random() < 0.05, Math.floor(random() * 3), random() < 0.15];
-  const record = { id: undefined, acknowledged: [], canceled: false, hasWebhook, surprises: [] };
+  const isReviewed = kind > 0.95;
+  const record = {
+    id: undefined,
+    acknowledged: [],
+    decisions: [],
+    canceled: false,
+    isReviewed,
+    hasWebhook,
+    surprises: [],
+  };
+  const call = (method, params) => persist(gateways, random, method, params);
 
-  async function send(label, allowed, options) {
-    const parts =
-      kind < 0.02
-        ? inlineFile(`${label}.txt`, 'ana@example.com')
-        : kind < 0.3
-          ? `/slow ${index % 200} ${label}`
-          : `/redact ${label} ana@example.com`;
-    const params = sendParams(parts, { messageId: label, metadata, ...options });
-    const replies = await Promise.all(
-      (random() < 0.1 ? [1, 2] : [1]).map(() => persist(gateways, random, 'message/send', params)),
-    );
+  /** Tells whether the message was acknowledged. */
+  async function send(label, allowed, options, parts = partsOf(kind, label, index)) {
+    const params = sendParams(parts, { messageId: label, ...options });
+    const replies = await Promise.all((random() < 0.1 ? [1, 2] : [1]).map(() => call('message/send', params)));
     for (const { result, error } of replies) {
       if (error && error.code !== allowed) record.surprises.push(`${label} got the error ${error.code}`);
       if (result && (record.id ??= result.id) !== result.id) record.surprises.push(`${label} made two tasks`);
     }
-    if (replies.some(({ result }) => result)) record.acknowledged.push(label);
+    const isTaken = replies.some(({ result }) => result);
+    if (isTaken) record.acknowledged.push(label);
+    return isTaken;
+  }
+
+  /** Two reviewers disagree, at the same moment. */
+  async function review(later) {
+    const isAsked = async () => (await call('tasks/get', { id: record.id })).result?.status.state === 'input-required';
+    for (const deadline = Date.now() + 60_000; !(await isAsked()); await sleep(100)) if (Date.now() > deadline) return;
+    const decide = async (decision, number) => {
+      if (await send(`m${index}x${number + 1}`, NOT_TAKEN, later, decision)) record.decisions.push(decision);
+    };
+    await Promise.all((random() < 0.5 ? ['approve', 'reject'] : ['reject', 'approve']).map(decide));
   }
 
   await send(`m${index}x0`, undefined, {
+    metadata: isReviewed ? REVIEW : undefined,
     configuration: { blocking: random() < 0.2, pushNotificationConfig: hasWebhook ? { url: webhookUrl } : undefined },
   });
-  for (let number = 1; number <= followUps; number++)
-    await send(`m${index}x${number}`, -32004, { taskId: record.id, configuration: { blocking: false } });
+  const later = { taskId: record.id, configuration: { blocking: false } };
+  if (isReviewed) await review(later);
+  else for (let number = 1; number <= followUps; number++) await send(`m${index}x${number}`, NOT_TAKEN, later);
   if (cancels) {
-    const { result, error } = await persist(gateways, random, 'tasks/cancel', { id: record.id });
+    const { result, error } = await call('tasks/cancel', { id: record.id });
     record.canceled = result !== undefined;
     if (error && error.code !== -32002) record.surprises.push(`a cancel got the error ${error.code}`);
   }

@@ -43,6 +43,19 @@ export default [
     return { state: 'input-required', say: 'Who?', questions: [{ id: 'name', prompt: 'Who?', type: 'text' }] };
   }),
 
+  // Asks once for a secret, and then works until it is canceled.
+  skill('vault', async (task) => {
+    if (task.answers.length > 0)
+      return new Promise((resolve) => task.signal.addEventListener('abort', () => resolve()));
+    return { state: 'input-required', say: 'Code?', questions: [{ id: 'code', prompt: 'Code?', type: 'secret' }] };
+  }),
+
+  // Answers with what the sender said earlier in the context.
+  skill('diary', async (task) => {
+    await task.artifact({ parts: JSON.stringify(await task.recall('said')) });
+    await task.note('said', textOf(task));
+  }),
+
   skill('keep', async (task) => {
     if (task.memory) return void (await task.artifact({ parts: [task.memory] }));
     await task.remember(await task.saveFile({ bytes: Buffer.from('kept') }));

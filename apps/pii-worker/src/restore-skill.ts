@@ -24,7 +24,7 @@ export class RestoreSkill {
     private readonly blobs: Blobs,
     { maxHeldBytes }: Settings,
   ) {
-    this.memory = Budget.inThirds(maxHeldBytes);
+    this.memory = Budget.ofBytes(maxHeldBytes);
   }
 
   private async run(task: SkillContext): Promise<void> {

@@ -47,7 +47,7 @@ export class Courier {
     private readonly principals: Principals,
     private readonly settings: Settings,
   ) {
-    this.memory = Budget.inThirds(settings.maxHeldBytes);
+    this.memory = Budget.ofBytes(settings.maxHeldBytes);
   }
 
   async deliverOwed(taskId: string): Promise<void> {

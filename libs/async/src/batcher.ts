@@ -25,17 +25,19 @@ const LINGER = { fromSize: 4, upToSize: 20, stepMs: 3, maxMs: 12 };
 /** Gathers the calls that arrive while a batch is under way into the next one. */
 export class Batcher<Item, Result = void> {
   private waiting: Waiting<Item, Result>[] = [];
-  private busy = false;
+  private draining?: Promise<void>;
   private recentSize = 0;
 
   constructor(private readonly options: Options<Item, Result>) {}
 
   add(item: Item): Promise<Result> {
-    if (!this.busy) {
-      this.busy = true;
-      setImmediate(() => void this.drain());
-    }
+    this.draining ??= new Promise((resolve) => setImmediate(() => resolve(this.drain())));
     return new Promise((resolve, reject) => this.waiting.push({ item, resolve, reject }));
+  }
+
+  /** Waits for all that has been added. */
+  async flushed(): Promise<void> {
+    await this.draining;
   }
 
   private async drain(): Promise<void> {
@@ -45,7 +47,7 @@ export class Batcher<Item, Result = void> {
       this.recentSize = (this.recentSize + batch.length) / 2;
       await this.flush(batch);
     }
-    this.busy = false;
+    this.draining = undefined;
   }
 
   private async linger(): Promise<void> {

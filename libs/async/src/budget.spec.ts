@@ -26,10 +26,17 @@ it('lets owners take turns', async () => {
   expect(await granted()).toEqual(['a1', 'a2', 'b1', 'a3', 'b2']);
 });
 
-it('lends more than the whole to one at a time, and leaves a share', async () => {
-  const { take, granted } = lender(9, 3);
+it('lends more than the whole to one at a time, and leaves the rest', async () => {
+  const { take, granted } = lender(9, 6);
   for (const [name, amount] of Object.entries({ a1: 100, b1: 100, c1: 3 })) void take(name, amount);
   expect(await granted()).toEqual(['a1', 'c1']);
+});
+
+it('lets no run of small loans keep a large one waiting', async () => {
+  const { take, granted, release } = lender(9, 6);
+  for (const [name, amount] of Object.entries({ a1: 2, a2: 2, a3: 2, a4: 2, b1: 6 })) void take(name, amount);
+  for (const name of await granted().then((names) => names.slice(0, 2))) release(name);
+  expect(await granted()).toEqual(['a1', 'a2', 'a3', 'b1']);
 });
 
 it('forgets a waiter at its signal', async () => {

@@ -8,7 +8,7 @@ interface Waiter {
 
 /**
  * Lends out a bounded amount, such as bytes or processes, to owners who take turns. None holds more than its share,
- * except by a single loan, so some is always left for the others.
+ * so some is always left for the others.
  */
 export class Budget {
   private used = 0;
@@ -21,19 +21,21 @@ export class Budget {
     private readonly share: number,
   ) {}
 
-  /** A budget of which an owner's share is a third. */
-  static inThirds(total: number): Budget {
-    return new Budget(total, total / 3);
+  /** A budget of which an owner's share is two thirds. */
+  static ofBytes(total: number): Budget {
+    return new Budget(total, (2 * total) / 3);
   }
 
   /** Waits for the amount. At the signal it stops waiting, and throws the signal's reason. */
   take(owner: string, wanted: number, signal?: AbortSignal): Promise<Release> {
-    // What is larger than the budget must still get its turn.
-    const amount = Math.min(wanted, Math.max(this.share, this.total - this.share));
+    // What is larger than a share must still get its turn.
+    const amount = Math.min(wanted, this.share);
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const giveUp = () => {
-        this.waiting.get(owner)!.delete(waiter);
+        const waiters = this.waiting.get(owner)!;
+        waiters.delete(waiter);
+        if (waiters.size === 0) this.waiting.delete(owner);
         this.grantAll();
         reject(signal!.reason as Error);
       };
@@ -70,21 +72,26 @@ export class Budget {
   }
 
   private grantAll(): void {
-    // An owner that is served moves to the end, where this loop meets it again.
-    for (const [owner, waiters] of this.waiting) {
+    for (let owner; (owner = this.nextOwner()) !== undefined;) {
+      const waiters = this.waiting.get(owner)!;
       const [next] = waiters;
-      if (next && !this.fits(owner, next.amount)) continue;
+      waiters.delete(next!);
       this.waiting.delete(owner);
-      if (!next) continue;
-      waiters.delete(next);
       if (waiters.size > 0) this.waiting.set(owner, waiters);
-      next.grant();
+      next!.grant();
     }
+  }
+
+  /** While one who holds nothing waits, the others get no more: their small loans would keep a large one from fitting. */
+  private nextOwner(): string | undefined {
+    const all = [...this.waiting];
+    const emptyHanded = all.filter(([owner]) => !this.held.has(owner));
+    return (emptyHanded.length > 0 ? emptyHanded : all).find(([owner, [next]]) => this.fits(owner, next!.amount))?.[0];
   }
 
   private fits(owner: string, amount: number): boolean {
     const held = this.held.get(owner) ?? 0;
-    return this.used + amount <= this.total && (held === 0 || held + amount <= this.share);
+    return this.used + amount <= this.total && held + amount <= this.share;
   }
 
   private count(owner: string, change: number): void {

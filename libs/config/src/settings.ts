@@ -73,7 +73,7 @@ export class Settings {
   @Count() maxTaskMessages = 1000;
   // Twice this, as JSON, must fit in one string.
   @Count(96 * MB) maxTaskBytes = 48 * MB;
-  @Count() maxHeldBytes = 96 * MB;
+  @Count() maxHeldBytes = 48 * MB;
   @Count() maxTaskWebhooks = 10;
   @Count(500) maxJsonDepth = 64;
   @setting(Number, IsInt(), Min(0)) maxRedirects = 3;

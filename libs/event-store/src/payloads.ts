@@ -1,4 +1,4 @@
-import { Batcher, FREE_BYTES } from '@blotter/async';
+import { Batcher, FREE_BYTES, pace } from '@blotter/async';
 import type { Database } from '@blotter/db';
 import { bytesOf, taskNotFound, type Payload, type Piece } from '@blotter/tasks';
 import { DamagedTask, opening } from './damaged-task';
@@ -24,13 +24,17 @@ export class Payloads {
 
   async read(taskId: string, key: Buffer, pieces: readonly Piece[]): Promise<Record<number, Payload>> {
     const wanted = { taskId, pieces };
-    const slices = bytesOf(pieces) <= FREE_BYTES ? await this.small.add(wanted) : (await this.readSlices([wanted]))[0]!;
+    const bytes = bytesOf(pieces);
+    const slices = bytes <= FREE_BYTES ? await this.small.add(wanted) : (await this.readSlices([wanted]))[0]!;
     if (slices.some(({ length }) => length === 0)) throw await this.causeOfLoss(taskId);
+    await pace(bytes);
     const payloads: Record<number, Payload> = {};
     pieces.forEach(({ version }, index) => {
       const sealed = Buffer.concat(slices[index]!.splice(0));
       payloads[version] = opening(taskId, () => openPayload(taskId, version, key, sealed)) as Payload;
     });
+    // The reader goes on to serialize them.
+    await pace(bytes);
     return payloads;
   }
 

@@ -3,7 +3,7 @@ import { logError, Settings } from '@blotter/config';
 import { Dispatcher, type WorkOrder } from '@blotter/engine';
 import { Heads, WebhookCursors } from '@blotter/event-store';
 import type { Queue as QueueName } from '@blotter/tasks';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Queue } from 'bullmq';
 import { Consumer, type Consumption } from './consumer';
 import { toJobs, type Job, type JobData } from './jobs';
@@ -12,7 +12,7 @@ import { takeTurns } from './turns';
 
 /** Carries task ids to workers through BullMQ. The database knows what is owed, so a lost job only costs time. */
 @Injectable()
-export class Queues extends Dispatcher {
+export class Queues extends Dispatcher implements BeforeApplicationShutdown {
   private readonly queues = new Map<QueueName, Queue<JobData>>();
   private readonly orders = new Batcher<WorkOrder>({ flush: (orders) => this.addAll(orders) });
 
@@ -59,6 +59,10 @@ export class Queues extends Dispatcher {
       .catch(() => null);
     // BullMQ reports some refusals as a client with no address.
     return clients?.every(({ addr }) => addr) ? clients.length : null;
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    if (this.redis.isUp) await this.orders.flushed();
   }
 
   private async addAll(orders: WorkOrder[]): Promise<void[]> {

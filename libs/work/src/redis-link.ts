@@ -19,18 +19,16 @@ export class RedisLink implements OnApplicationShutdown {
   private readonly connections: Redis[] = [];
   private pulse?: Loop;
   private refusal?: unknown;
-  /** Begins every key, so that installations can share a server. */
-  readonly prefix: string;
   /** Fails fast in an outage. */
   readonly client: Redis;
   /** Whether Redis took the latest write. */
   isUp = true;
 
-  constructor(
+  private constructor(
     private readonly settings: Settings,
-    { installationId }: Pick<Keyring, 'installationId'>,
+    /** Begins every key, so that installations can share a server. */
+    readonly prefix: string,
   ) {
-    this.prefix = `blotter-${installationId}`;
     this.client = this.connect({ maxRetriesPerRequest: 0, commandTimeout: SILENCE_MS + 1000 })
       .on('error', (error) => isTurnedAway(error) && (this.refusal = error))
       .on('ready', () => (this.refusal = undefined));
@@ -38,7 +36,7 @@ export class RedisLink implements OnApplicationShutdown {
 
   /** Refuses a Redis that turns us away. One that is only out of order may yet come back. */
   static async open(settings: Settings, db: Database, keyring: Keyring): Promise<RedisLink> {
-    const link = new RedisLink(settings, { installationId: `${keyring.installationId}-${await copyOf(db)}` });
+    const link = new RedisLink(settings, `blotter-${keyring.installationId}-${await copyOf(db)}`);
     try {
       await link.check();
     } catch (error) {

@@ -45,7 +45,7 @@ export class StepRunner implements OnModuleDestroy {
   }
 
   serve(service: Service): void {
-    const memory = Budget.inThirds(this.settings.maxHeldBytes);
+    const memory = Budget.ofBytes(this.settings.maxHeldBytes);
     const take = (taskId: string, again: boolean) =>
       this.take(service, memory, taskId, again)
         .catch((error: unknown) => this.ifDamaged(service, taskId, error))

@@ -71,7 +71,7 @@ export class Wakeups extends Waker implements BeforeApplicationShutdown {
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    await this.polling?.stop();
+    await Promise.all([this.polling?.stop(), this.redis.isUp && this.announcements.flushed()]);
   }
 
   private get channel(): string {

@@ -25,8 +25,8 @@ export class Memory {
   private readonly reads: Budget;
 
   constructor({ maxHeldBytes }: Settings) {
-    this.bodies = Budget.inThirds(maxHeldBytes);
-    this.reads = Budget.inThirds(maxHeldBytes);
+    this.bodies = Budget.ofBytes(maxHeldBytes);
+    this.reads = Budget.ofBytes(maxHeldBytes);
   }
 
   visitor({ organizationId, principalId, scopes, confirm }: Caller, connection: Connection): Visitor {

@@ -1,4 +1,4 @@
-import { FREE_BYTES, type Room } from '@blotter/async';
+import { FREE_BYTES, pace, type Room } from '@blotter/async';
 import type { Credentials } from '@blotter/identity';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Readable } from 'node:stream';
@@ -47,6 +47,11 @@ export function boundLargeBodies(fastify: FastifyInstance, memory: Memory, crede
     const bytes = Number(request.headers['content-length'] ?? 0);
     if (bytes <= FREE_BYTES || bytes > request.routeOptions.bodyLimit) return done(null, body);
     makeRoom(request, reply, bytes).then(() => done(null, body), done);
+  });
+  fastify.addHook('preHandler', (request, _reply, done) => {
+    const turn = pace((request.body as Buffer | undefined)?.length ?? 0);
+    if (turn) void turn.then(() => done());
+    else done();
   });
   fastify.addHook('onSend', (_request, reply, payload, done) => {
     if (typeof payload === 'string' && payload.length > FREE_BYTES) dropIfStalled(reply);

@@ -6,6 +6,7 @@ import {
   type SendOptions,
   type SendRequest,
 } from '@blotter/a2a';
+import { pace } from '@blotter/async';
 import { Settings } from '@blotter/config';
 import { Keyring } from '@blotter/crypto';
 import { Egress } from '@blotter/egress';
@@ -67,7 +68,7 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
     checkLimits(request.message, endpoint, this.settings);
     checkFiles(request.message, this.egress.rules);
     const options = readOptions(request, endpoint);
-    const send = { caller, endpoint, request, options, key: this.keyOf(caller, request, options) };
+    const send = { caller, endpoint, request, options, key: await this.keyOf(caller, request, options) };
     try {
       return this.access.own(caller, await (request.taskId ? this.followUp(send, request.taskId) : this.submit(send)));
     } catch (error) {
@@ -173,20 +174,21 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
     );
   }
 
-  private keyOf(
+  private async keyOf(
     { principalId }: Visitor,
     { message, taskId, contextId }: SendRequest,
     options: SendOptions,
-  ): MessageKey {
+  ): Promise<MessageKey> {
     const { messageId, metadata, referenceTaskIds, extensions } = message;
     // A URL's query is its signature, which a retry may have renewed.
     const parts = message.parts.map((part) =>
       part.kind === 'file' && part.url ? { ...part, url: withoutQuery(part.url) } : part,
     );
     const request = canonicalJson([parts, metadata, referenceTaskIds, extensions, taskId, contextId, options]);
-    return {
-      key: this.keyring.derive('lookup', 'message', principalId, messageId),
-      fingerprint: this.keyring.derive('lookup', 'request', principalId, request),
-    };
+    await pace(request.length);
+    const fingerprint = this.keyring.derive('lookup', 'request', principalId, request);
+    // The message is sealed next.
+    await pace(request.length);
+    return { key: this.keyring.derive('lookup', 'message', principalId, messageId), fingerprint };
   }
 }

@@ -1,0 +1,70 @@
+// What a principal sets going ends with its access.
+import { startStockAgent } from '../agents/stock-agent';
+import { inlineFile, NO_WAIT, WAIT } from '../support/client';
+import { Installation } from '../support/installation';
+import { startReceiver } from '../support/receiver';
+import { until } from '../support/until';
+import { api, bearer, CLIENTS, newKey, newOAuthClient, newOrganization, newUser, signIn, userToken } from './support';
+
+const installation = new Installation({ EGRESS_ALLOW: '127.0.0.1', LEASE_SECONDS: 2 });
+let operator, agent, hook;
+beforeAll(async () => {
+  ({ client: operator } = await installation.start());
+  [agent, hook] = [await startStockAgent(), await startReceiver(503)];
+});
+afterAll(() => {
+  agent.close();
+  hook.close();
+  return installation.remove();
+});
+
+const disable = ({ organizationId }) => installation.json('org', 'disable', '--org', organizationId);
+
+// Each gives a sender, and the act that ends its access.
+const CASES = {
+  async 'its key is revoked'({ client }) {
+    const sender = await newKey(client);
+    return [sender, () => api(client, 'DELETE', `/api/keys/${sender.id}`)];
+  },
+  async 'its OAuth client is revoked'({ client }) {
+    const [app, user] = [await newOAuthClient(client), await newUser(client)];
+    const sender = bearer(client.url, await userToken(client.url, app, user));
+    return [sender, () => api(client, 'DELETE', `${CLIENTS}/${app.clientId}`)];
+  },
+  'its organization is disabled': async (organization) => [organization.client, () => disable(organization)],
+};
+
+it.each(Object.keys(CASES))('ends links, webhooks and delegations when %s', async (name) => {
+  const organization = await newOrganization(operator);
+  const delegate = { url: agent.url };
+  await api(organization.client, 'PATCH', `/api/environments/${organization.environmentId}`, { delegate });
+  const [sender, endAccess] = await CASES[name](organization);
+
+  const link = (await sender.send(inlineFile('a.txt', 'a'), WAIT)).artifacts[0].parts[0].file.uri;
+  [hook.mode, hook.refused, agent.requests.length] = [503, 0, 0];
+  const notified = await sender.send('/redact a', { configuration: { pushNotificationConfig: { url: hook.url } } });
+  const delegated = await sender.send('/delegate wait', NO_WAIT);
+  const sent = (method) => agent.requests.some(({ body }) => body?.method === method);
+  await until(() => hook.refused > 0 && sent('GetTask'));
+  expect((await fetch(link)).status).toBe(200);
+
+  await endAccess();
+  hook.mode = 200;
+  expect((await fetch(link)).status).toBe(403);
+  const owed = 'SELECT FROM webhook_cursors WHERE task_id = $1 AND due_at IS NOT NULL';
+  await until(async () => (await installation.sql(owed, [notified.id])).length === 0);
+  expect(hook.received).toEqual([]);
+  await until(() => sent('CancelTask'));
+  expect(await installation.events(delegated.id)).toContainEqual(
+    expect.objectContaining({ type: 'task.canceled', data: { reason: 'sender-revoked' } }),
+  );
+});
+
+it('leaves a user who is signed in their links while the API is switched off', async () => {
+  const organization = await newOrganization(operator);
+  const user = await signIn(operator.url, await newUser(organization.client));
+  await disable(organization);
+  expect((await fetch((await user.send(inlineFile('a.txt', 'a'), WAIT)).artifacts[0].parts[0].file.uri)).status).toBe(
+    200,
+  );
+});
