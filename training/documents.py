@@ -1,90 +1,79 @@
-"""Labelled text, as {text, spans: [{start, end, label}]} with offsets in code points, and its tokens."""
+"""Labelled text. A document is {language, pieces}, and a piece is [text, label] or [text, label, chance].
 
-import gzip
+A label lists the kinds that would be right, as in `ORGANIZATION|O`. `O` is no personal data, and `?` allows any kind.
+With a chance, the piece is `O` for the rest of that chance.
+"""
+
 import json
+import os
 from pathlib import Path
 
-import numpy as np
 import regex
 
-KINDS = ["PERSON", "ORGANIZATION", "LOCATION", "STREET_ADDRESS"]
-# Tag 0 is outside any name; kind k begins with tag 2k + 1 and goes on with 2k + 2.
-TAGS = 1 + 2 * len(KINDS)
-UNSURE = "UNSURE"
-NO_TAG = -100
+WORK = Path(os.environ["WORK"])
+PROJECT = Path(__file__).parent.parent
+ASSETS = PROJECT / "libs/pii/assets"
+LANGUAGES = sorted(path.stem for path in (ASSETS / "languages").glob("*.txt"))
+SPACELESS = ("ja", "zh")
+NAMES = ("PERSON", "ORGANIZATION", "LOCATION")
+WORD = regex.compile(r"[\p{L}\p{M}]+")
 
-# The same as libs/pii/src/text/tokens.ts. Scripts without spaces give a token for each character.
-TOKEN = regex.compile(r"(?V1)[[\p{L}\p{M}\p{N}]--[\u0e00-\u0eff\u2e80-\u9fff]]+|\S")
-HANDLE = regex.compile(r"@\w+|https?://\S+")
+# What public sets leave unlabelled although it may be personal.
+OPEN_QUESTIONS = [
+    (regex.compile(r"(?<=@)\w+|(?<=\bu/)\w+"), "?"),
+    (
+        regex.compile(
+            r"\d{1,4}[./:-]\d{1,2}(?:[./:-]\d{2,4})?|(?:\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?\p{L}{3,} (?:de )?)?"
+            r"\b(?:1[5-9]|20)\d\d\b|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* \d\d?(?:st|nd|rd|th)?,?|"
+            r"\d+ ?[年月日歳才岁]|\d+(?=[ -](?:years?[ -]old|yo|ans|años|anni|jaar|jarige|Jahre|jährig|lat|anos|лет|год))"
+        ),
+        "O|DATE_TIME|AGE",
+    ),
+    (regex.compile(r"\d[\d ().-]{8,}\d"), "?"),
+]
 
 
 def read(path):
-    with (gzip.open if str(path).endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
+    with open(path, encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
 
 
 def write(path, rows):
-    with gzip.open(path, "wt", encoding="utf-8", compresslevel=1) as out:
-        out.writelines(json.dumps(row) + "\n" for row in rows)
+    """The file appears only when it is whole, so a step that was cut short runs again."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    with open(partial, "w", encoding="utf-8", errors="replace") as out:
+        out.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+    partial.rename(path)
 
 
-def span(start, end, label):
-    return {"start": start, "end": end, "label": label}
+def from_spans(language, text, spans, questions=OPEN_QUESTIONS):
+    """`spans` are (start, end, label[, chance]). Of two that overlap, the first stands."""
+    spans = [*spans, *((*found.span(), label) for pattern, label in questions for found in pattern.finditer(text))]
+    taken, kept = bytearray(len(text)), []
+    for span in spans:
+        start, end = span[:2]
+        if end > start and not any(taken[start:end]):
+            taken[start:end] = b"\1" * (end - start)
+            kept.append(span)
+    pieces, copied = [], 0
+    for start, end, *label in sorted(kept):
+        pieces += [[text[copied:start], "O"], [text[start:end], *label]]
+        copied = end
+    pieces.append([text[copied:], "O"])
+    return {"language": language, "pieces": [piece for piece in pieces if piece[0]]}
 
 
-def join(pieces):
-    """Makes a document of (text, label or None) pairs."""
+def from_tags(language, rows, labels):
+    """`rows` are (word, IOB tag). `labels` gives the label for each kind of tag that is not plain text."""
     text, spans = "", []
-    for piece, label in pieces:
-        if label and piece:
-            spans.append(span(len(text), len(text) + len(piece), label))
-        text += piece
-    return {"text": text, "spans": spans}
-
-
-def token_bounds(text):
-    return np.array([match.span() for match in TOKEN.finditer(text)], dtype=np.int32).reshape(-1, 2)
-
-
-def tags_of(document, bounds):
-    tags = np.zeros(len(bounds), dtype=np.int8)
-    for each in document["spans"]:
-        inside = np.flatnonzero((bounds[:, 1] > each["start"]) & (bounds[:, 0] < each["end"]))
-        if each["label"] == UNSURE:
-            tags[inside] = NO_TAG
-        elif each["label"] in KINDS:
-            tags[inside] = 2 * KINDS.index(each["label"]) + 2
-            tags[inside[:1]] -= 1
-    return tags
-
-
-def read_annotated(folder):
-    """The public training sets, as (training, held out). Handles and links are left to the rules."""
-    training, held_out = [], []
-    for path in sorted(Path(folder).glob("*.jsonl")):
-        for index, row in enumerate(read(path)):
-            units = row["text"].encode("utf-16-le", "surrogatepass")
-
-            def point(offset):
-                return len(units[: 2 * offset].decode("utf-16-le", "replace"))
-
-            spans = [span(point(s["start"]), point(s["end"]), s["label"]) for s in row["spans"]]
-            spans += [span(*match.span(), UNSURE) for match in HANDLE.finditer(row["text"])]
-            document = {"text": row["text"], "spans": spans, "source": path.stem}
-            (held_out if index % 8 == 0 else training).append(document)
-    return training, held_out
-
-
-def report(name, chance, tags):
-    """Prints precision, recall and name recall over tokens, for several thresholds on the chance of any name."""
-    scored = tags != NO_TAG
-    wanted, person = tags > 0, (tags == 1) | (tags == 2)
-    cells = []
-    for threshold in (0.5, 0.3, 0.2, 0.1, 0.05):
-        found = (chance >= threshold) & scored
-        shares = [
-            (found & part).sum() / max(whole.sum(), 1)
-            for part, whole in [(wanted, found), (wanted, wanted), (person, person)]
-        ]
-        cells.append(f"{threshold}: " + "/".join(f"{100 * share:.1f}" for share in shares))
-    print(name, " ".join(cells), flush=True)
+    for word, tag in rows:
+        is_attached = language in SPACELESS or word in ",.;:!?)»%" or word[0] in "'’" or text[-1:] in "(«'’"
+        text += "" if is_attached else " "
+        label = labels.get(tag[2:])
+        if label and tag[0] == "I" and spans and spans[-1][1] >= len(text) - 1:
+            spans[-1][1] = len(text) + len(word)
+        elif label:
+            spans.append([len(text), len(text) + len(word), label])
+        text += word
+    return from_spans(language, text, map(tuple, spans))

@@ -1,72 +1,153 @@
-"""Has GPT-2 write the unlabelled text: first from the prompts, then as comments, after a little training on those."""
+"""Mixes all sources into shards, varied as people and scanners vary text. Writes WORK/shards/NUMBER.bin."""
 
+import json
 import random
+import subprocess
+import sys
+from functools import cache
+from random import choice
 
-import torch
-import torch.nn.functional as F
-from transformers import AutoModelForCausalLM, AutoTokenizer
+import regex
+from faker import Faker
 
 import documents
-from settings import ANNOTATED, DEVICE, HALF, WORK, half_precision, optimise, pretrained, scaled
+import people
+import templates
+from documents import LANGUAGES, NAMES, PROJECT, SPACELESS, WORK
+from people import pick, sometimes
 
-PROMPTED_BATCHES, COMMENT_BATCHES = scaled(63), scaled(19)
-BATCH, LENGTH, TEMPERATURE = scaled(6144), 112, 0.88
-
-tokenizer = AutoTokenizer.from_pretrained(pretrained("openai-community/gpt2"))
-model = AutoModelForCausalLM.from_pretrained(pretrained("openai-community/gpt2")).to(DEVICE).eval()
-END = tokenizer.eos_token_id
-
-
-def draw(logits):
-    chances = torch.softmax(logits / TEMPERATURE, -1, dtype=torch.bfloat16)
-    return (chances / torch.empty_like(chances).exponential_()).argmax(-1)
-
-
-def attend(query, keys, values):
-    weights = (query[:, :, None] @ keys.transpose(2, 3) / 8).softmax(-1)
-    return (weights @ values).flatten(1)
-
-
-@torch.no_grad()
-def write(prompts):
-    """Samples with a cache that is made once, and with no padding: a prompt's tokens replace those drawn."""
-    net, heads = model.transformer, model.config.n_head
-    rows = [([END] + ids + [-1] * LENGTH)[:LENGTH] for ids in tokenizer(prompts)["input_ids"]]
-    ids = torch.tensor(rows, device=DEVICE)
-    cache = torch.empty(len(net.h), 2, len(ids), heads, LENGTH, 64, dtype=HALF, device=DEVICE)
-    for at in range(LENGTH - 1):
-        state = net.wte(ids[:, at]) + net.wpe.weight[at]
-        for block, (keys, values) in zip(net.h, cache):
-            query, key, value = block.attn.c_attn(block.ln_1(state)).view(-1, 3, heads, 64).unbind(1)
-            keys[:, :, at], values[:, :, at] = key, value
-            state = state + block.attn.c_proj(attend(query, keys[:, :, : at + 1], values[:, :, : at + 1]))
-            state = state + block.mlp.c_proj(F.gelu(block.mlp.c_fc(block.ln_2(state)), approximate="tanh"))
-        # The vocabulary without its last entry, END, has a size that multiplies fast.
-        drawn = draw(F.linear(net.ln_f(state), model.lm_head.weight[:END]))
-        ids[:, at + 1] = torch.where(ids[:, at + 1] < 0, drawn, ids[:, at + 1])
-    print(".", end="", flush=True)
-    return tokenizer.backend_tokenizer.decode_batch(ids[:, 1:].tolist())
-
-
-def comment_losses(comments):
-    while True:
-        texts = ["\n".join(random.sample(comments, 16)) for _ in range(scaled(32))]
-        ids = torch.tensor([([END] + row)[:LENGTH] for row in tokenizer(texts)["input_ids"]], device=DEVICE)
-        with half_precision():
-            loss = model(ids, labels=ids).loss
-        yield loss
+SHARD_CHARACTERS = 16_000_000
+OTHERS = [language for language in LANGUAGES if language != "en"]
+# Percentages of a shard. A source is a maker and a language, or files by their folder, language and names.
+SHARES = {
+    (templates.working_text, "en"): 17,
+    **{(templates.working_text, language): 1.5 for language in OTHERS},
+    (templates.record, "en"): 2.5,
+    **{(templates.record, language): 0.3 for language in OTHERS},
+    "annotated/en-broad-twitter wnut17": 7,
+    "taught/en-varied": 13,
+    "taught/en-gap wikisplit": 3,
+    "taught/en-bookings chats sums": 2.5,
+    "taught/en-clinic clinic-visits": 2.5,
+    "annotated/de-mobie": 0.5,
+    "annotated/pt-bosque": 2,
+    "annotated/ru-factrueval": 1.2,
+    "annotated/ja-gsd kyoto stockmark": 6,
+    "annotated/zh-gsd weibo": 3,
+    "taught/zh-*": 2.5,
+    **{f"taught/{language}-*": 1.2 for language in ("es", "fr", "it", "nl", "pl", "ru")},
+    "taught/de-gsd": 0.8,
+    "taught/de-rulings": 1.2,
+    "harmless/de-handbook": 0.8,
+    "harmless/en-code": 3.5,
+    "harmless/en-logs": 1.5,
+    "harmless/en-manuals commands messages handbook": 2,
+    "harmless/en-contracts": 0.7,
+    **{f"harmless/{language}-*": 0.2 for language in OTHERS},
+}
+# A character of Chinese or Japanese is a token, as about four of other languages' are.
+SPACELESS_WEIGHT = 4
+MISREADINGS = [pair.split(">") for pair in "l>1 i>l o>0 O>0 m>rn rn>m e>c S>5 I>l h>b n>u a>o t>f B>8".split()]
+PLAIN_WORD = regex.compile(r"(?<![\w⟨])\p{Lu}?\p{Ll}{4,}\b")
+ANY_WORD = regex.compile(r"\p{L}{3,}")
 
 
-prompts = documents.read(WORK / "prompts.jsonl.gz")
-with half_precision():
-    prose = [text for _ in range(PROMPTED_BATCHES) for text in write(random.choices(prompts, k=BATCH))]
-documents.write(WORK / "prose.jsonl.gz", prose)
+@cache
+def documents_in(pattern):
+    prefix, names = pattern.split("-", 1)
+    return [row for name in names.split() for path in sorted(WORK.glob(f"{prefix}-{name}.jsonl")) for row in documents.read(path)]
 
-posts = [row["text"] for row in documents.read_annotated(ANNOTATED)[0]]
-# Posts without handles, tags or links are the most like messages in general.
-plain = [text for text in posts if not any(mark in text for mark in ("@", "#", "http"))]
-optimise(model, comment_losses(posts + 5 * plain), scaled(150), 5e-5)
-with half_precision():
-    threads = [text for _ in range(COMMENT_BATCHES) for text in write([""] * BATCH)]
-documents.write(WORK / "comments.jsonl.gz", threads)
-print(*prose[:2], *threads[:2], sep="\n---\n")
+
+def swapped(piece, language):
+    text, label, *chance = piece
+    if label not in NAMES or min(chance, default=1) < 0.9:
+        return piece
+    is_whole = len(text) > 2 if language in SPACELESS else " " in text
+    makers = {"PERSON": people.name if is_whole else pick(people.first, people.last), "LOCATION": people.city}
+    value = makers.get(label, people.organization)(language)
+    if language in people.CASES and sometimes(0.4):
+        value = people.inflected(language, value, pick("gen", "gen", "dat", "acc", "ins", "loc"))
+    return [value, label]
+
+
+def reworded(piece, language, share):
+    """Other everyday words, so that a word that the texts lack is not therefore a name."""
+
+    def other(found):
+        if not sometimes(share * (2 if found[0][0].isupper() else 1)):
+            return found[0]
+        return people.noun(language) if found[0][0].isupper() else people.everyday_word(language).lower()
+
+    return [PLAIN_WORD.sub(other, piece[0]), "O"] if piece[1] == "O" and language not in SPACELESS else piece
+
+
+def misread(word):
+    slips = [pair for pair in MISREADINGS if pair[0] in word]
+    at = random.randrange(1, len(word) - 1)
+    typed = word[:at] + pick("", word[at] * 2, choice("aeinrst")) + word[at + 1 :]
+    return word.replace(*choice(slips), 1) if slips and sometimes(0.6) else typed
+
+
+def on_some_words(change, share):
+    return lambda text: ANY_WORD.sub(lambda found: change(found[0]) if sometimes(share) else found[0], text)
+
+
+STYLES = {
+    str: 70,
+    on_some_words(str.capitalize, 1): 2,
+    str.lower: 12,
+    on_some_words(str.lower, 0.5): 3,
+    str.upper: 3,
+    on_some_words(str.upper, 0.15): 2,
+    on_some_words(str.capitalize, 0.2): 3,
+    on_some_words(misread, 0.1): 3,
+    lambda text: regex.sub(" ", lambda _: "\n" if sometimes(0.1) else " ", text): 2,
+}
+
+
+def example(source):
+    if isinstance(source, str):
+        document = choice(documents_in(source))
+        language, pieces = document["language"], document["pieces"]
+        if source.startswith("harmless/en") or source.endswith("varied"):
+            return language, pieces
+        if sometimes(0.4):
+            pieces = [swapped(piece, language) for piece in pieces]
+        share = 0.1 if sometimes(0.3) else 0
+    else:
+        language, pieces = source[1], source[0](source[1])
+        share = pick(0, 0.05, 0.1, 0.2)
+    if share:
+        pieces = [reworded(piece, language, share) for piece in pieces]
+    (style,) = random.choices(list(STYLES), list(STYLES.values()))
+    return language, [[style(text), *label] for text, *label in pieces]
+
+
+def shard():
+    examples = []
+    for source, share in SHARES.items():
+        left = SHARD_CHARACTERS * share / 100
+        while left > 0:
+            language, pieces = example(source)
+            left -= sum(len(piece[0]) for piece in pieces) * (SPACELESS_WEIGHT if language in SPACELESS else 1)
+            examples += [pieces] if pieces else []
+    random.shuffle(examples)
+    # Sentences stand alone and in texts, also beside other languages.
+    while examples:
+        pieces = examples.pop()
+        while examples and sometimes(0.2):
+            pieces = [*pieces, [pick("\n", "\n\n", " " if pieces[-1][0].endswith(".") else "\n"), "O"], *examples.pop()]
+        yield [piece for piece in pieces if piece[0]]
+
+
+if __name__ == "__main__":
+    (WORK / "shards").mkdir(exist_ok=True)
+    for number in range(int(sys.argv[1])):
+        path = WORK / "shards" / f"{number}.bin"
+        if not path.exists():
+            random.seed(number)
+            Faker.seed(number)
+            lines = "".join(json.dumps(pieces) + "\n" for pieces in shard())
+            partial = path.with_suffix(".partial")
+            subprocess.run(["npx", "tsx", "training/featurise.ts", partial], input=lines.encode(), check=True, cwd=PROJECT)
+            partial.rename(path)

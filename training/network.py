@@ -1,98 +1,127 @@
-"""The tagger that ships, and its files. libs/pii/src/model/network.ts reads them and does the same sums."""
+"""The tagger and its files. libs/pii/src/model/network.ts does the same sums in integers."""
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import nn
 
-from corpus import COMMON_WORDS
-from documents import TAGS
-from features import GAPS, SHAPE_ROWS, TRIGRAM_ROWS
+from documents import ASSETS
 
-WIDTH, CODE_WIDTH, OUTPUT_WIDTH = 96, 32, 16
-DILATIONS = [1, 2, 4, 8, 1]
+WIDTH, RARE_WIDTH, CUE_WIDTH, OUTPUTS = 96, 32, 32, 16
+# Plain text and the kinds of libs/pii/src/model/kinds.ts. The last output says whether a token begins a value.
+KINDS = 12
+# As libs/pii/src/model/features.ts numbers them.
+FEATURES, COMMON_WORDS, RARE_WORDS, PIECES = range(4)
+TRIGRAM_ROWS = 1 << 15
+USE_ROWS = TRIGRAM_ROWS + 320 + 64
+CUE_ROWS = USE_ROWS + 256 + 160
+FEATURE_ROWS = CUE_ROWS + 96
+STEPS = [1, 2, 4, 8, 1, 3]
+# How fast the cues of earlier tokens fade, for the near and the far past, and those of later ones.
+FADES = (3 / 4, 15 / 16, 7 / 8)
+CHUNK = 64
+# A token stops once one output leads the others by this much.
+SURE = 6.0
 # Tables are stored as bytes in steps of 1/32, weights in steps of 1/4096, and states are computed in steps of 1/256.
 TABLE_STEPS, WEIGHT_STEPS, STATE_STEPS = 32, 4096, 256
-LIMIT = 127 / TABLE_STEPS
+TABLE_LIMIT, WEIGHT_LIMIT = 127 / TABLE_STEPS, 32767 / WEIGHT_STEPS
+
+
+def faded(cues, texts, fades):
+    """For each token, the sum of the cues before it in its text, each the fainter the further back."""
+    chunks = F.pad(cues, (0, 0, CHUNK, 0)).view(-1, CHUNK, CUE_WIDTH)
+    windows = torch.cat([chunks[:-1], chunks[1:]], 1)
+    is_same = texts.view(-1, CHUNK, 1) == F.pad(texts, (CHUNK, 0), value=-1).unfold(0, 2 * CHUNK, CHUNK)[:, None]
+    back = torch.arange(CHUNK, 2 * CHUNK)[:, None] - torch.arange(2 * CHUNK)
+    weights = [(fade ** (back - 1).clamp(0) * (back > 0) / 4).to(cues.dtype) for fade in fades]
+    return [(is_same * each @ windows).flatten(0, 1) for each in weights]
+
+
+def rounded_up(count):
+    """PyTorch compiles each size of matrix anew, so only a few sizes are used."""
+    return -(-count // 128) * 128
+
+
+def unsure_ones(logits):
+    """The tokens that go on, and a few sure ones, so that later blocks also know the easy cases."""
+    near = logits[:, :KINDS] >= logits[:, :KINDS].amax(1, keepdim=True) - SURE
+    is_sure = (near.sum(1) == 1) & (near[:, 0] | (logits[:, -1].abs() > SURE / 2))
+    order = (is_sure + torch.rand(len(logits)) / 2).argsort()
+    return order[: rounded_up(int((~is_sure).sum()) + 1)].sort().values
 
 
 class Tagger(nn.Module):
-    def __init__(self, tables):
+    def __init__(self):
         super().__init__()
-        self.tables = tables
-        inputs = tables["vector_rows"].shape[1] * tables["vectors"].shape[1] + tables["facts"].shape[1]
-        # Only its output for each word ships, so its size costs nothing.
-        self.coder = nn.Sequential(
-            nn.Dropout(0.2),
-            nn.Linear(inputs, 768),
-            nn.GELU(),
-            nn.Dropout(0.2),
-            nn.Linear(768, 384),
-            nn.GELU(),
-            nn.Linear(384, WIDTH),
-        )
-        self.common = nn.Embedding(COMMON_WORDS + 1, WIDTH, padding_idx=0)
-        self.trigrams = nn.EmbeddingBag(TRIGRAM_ROWS + 1, WIDTH, mode="sum", padding_idx=TRIGRAM_ROWS)
-        self.shapes = nn.Embedding(SHAPE_ROWS, WIDTH)
-        for table in (self.common, self.trigrams, self.shapes):
-            table.weight.data *= 0.03
-        self.mixers = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS)
-        self.updates = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in DILATIONS)
-        self.output = nn.Linear(WIDTH, TAGS)
+        self.cues = nn.Linear(WIDTH, CUE_WIDTH)
+        self.mixers = nn.ModuleList(nn.Linear((4 if block else 3) * WIDTH, WIDTH) for block in range(len(STEPS)))
+        self.updates = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in STEPS)
+        self.heads = nn.ModuleList(nn.Linear(2 * WIDTH, OUTPUTS) for _ in STEPS)
 
-    def word_rows(self, words):
-        """A common word has a whole row of its own. A rare one has a short code, and an unknown one nothing."""
-        vectors = self.tables["vectors"][self.tables["vector_rows"][words]].flatten(1) / 6
-        coded = self.coder(torch.cat([vectors, self.tables["facts"][words]], 1))
-        is_common = words <= COMMON_WORDS
-        width = torch.where(is_common, WIDTH, CODE_WIDTH) * (words > 0)
-        rows = (coded + self.common(words * is_common)).clamp(-LIMIT, LIMIT)
-        return rows * (torch.arange(WIDTH, device=words.device) < width[:, None])
+    def forward(self, state, texts):
+        """Gives, for each block, the tokens that reached it and their outputs."""
+        count = len(state)
+        live, results = torch.arange(count), []
+        # The last row stays zero, for neighbours that lie outside a text.
+        state = F.pad(state, (0, 0, 0, 1))
+        for block, step in enumerate(STEPS):
+            taps = torch.stack([live - step, live + step, live], 1).clamp(0, count - 1)
+            taps = torch.where(texts[taps] == texts[live, None], taps, count)
+            inputs = state.index_select(0, taps.flatten()).view(len(live), -1)
+            own = inputs[:, 2 * WIDTH :]
+            if block:
+                inputs = torch.cat([inputs, context], 1)
+            change = self.updates[block](self.mixers[block](inputs).relu())
+            state, own = state.index_add(0, live, change), own + change
+            if not block:
+                cues = self.cues(own).relu()
+                later = faded(cues.flip(0), texts.flip(0), FADES[2:])[0].flip(0)
+                context = torch.cat([*faded(cues, texts, FADES[:2]), later], 1)
+            logits = self.heads[block](torch.cat([own, context], 1)).float()
+            results.append((live, logits))
+            goes_on = unsure_ones(logits.detach())
+            live, context = live[goes_on], context.index_select(0, goes_on)
+        return results
 
-    def forward(self, ids, gaps, starts):
-        spellings, places = ids.unique(return_inverse=True)
-        words = self.tables["word"][spellings]
-        if self.training:
-            # Some rare words pass as unknown, which teaches it to go by spelling and context.
-            words = words * ((torch.rand(len(words), device=ids.device) > 0.2) | (words < COMMON_WORDS // 8))
-        is_spelled = (words == 0) | (words > COMMON_WORDS)
-        rows = self.word_rows(words) + self.trigrams(self.tables["trigrams"][spellings].int()) * is_spelled[:, None]
-        shapes = self.tables["shape"][ids] * GAPS + torch.where(starts, GAPS - 1, gaps)
-        return self.mix(F.embedding(places, rows) + self.shapes(shapes), starts.cumsum(0))
-
-    def mix(self, state, texts):
-        state = F.dropout(state, 0.15, self.training)
-        for step, mixer, update in zip(DILATIONS, self.mixers, self.updates):
-            before, after = (state.roll(shift, 0) * (texts.roll(shift) == texts)[:, None] for shift in (step, -step))
-            state = state + update(mixer(torch.cat([before, state, after], 1)).relu())
-        return self.output(state)
+    def layers(self):
+        return [self.cues, *(layer for block in zip(self.mixers, self.updates, self.heads) for layer in block)]
 
 
 def fixed(tensor, steps, dtype):
     limits = np.iinfo(dtype)
-    return (tensor.double() * steps).round().clamp(limits.min, limits.max).cpu().numpy().astype(dtype).tobytes()
+    return (tensor.detach().double() * steps).round().clamp(limits.min, limits.max).numpy().astype(dtype).tobytes()
 
 
-def layer_bytes(layer, outputs=WIDTH):
-    """Biases, then weights in the order that the kernel reads them: eight outputs at a time, by pairs of inputs."""
-    missing = outputs - layer.out_features
-    weights = F.pad(layer.weight, (0, 0, 0, missing)).view(outputs // 8, 8, -1, 2).transpose(1, 2)
-    bias = F.pad(layer.bias, (0, missing)) + 0.5 / STATE_STEPS
-    return fixed(bias, WEIGHT_STEPS * STATE_STEPS, "<i4") + fixed(weights, WEIGHT_STEPS, "<i2")
+def write_network(folder, features, tagger):
+    """The feature rows, then each layer's biases and its weights, eight outputs at a time and by pairs of inputs."""
+    parts = [fixed(features, TABLE_STEPS, "i1")]
+    for layer in tagger.layers():
+        weights = layer.weight.view(layer.out_features // 8, 8, -1, 2).transpose(1, 2)
+        # The kernel rounds down.
+        parts += [fixed(layer.bias + 0.5 / STATE_STEPS, WEIGHT_STEPS * STATE_STEPS, "<i4"), fixed(weights, WEIGHT_STEPS, "<i2")]
+    (folder / "network.bin").write_bytes(b"".join(parts))
 
 
-def word_bytes(model, words, width):
-    """A count, the words' hashes in order, and their rows. No word's spelling is stored."""
-    hashes, order = (model.tables["hashes"][words] + model.tables["ordinary"][words]).sort()
-    rows = torch.cat([model.word_rows(part)[:, :width] for part in words[order].split(50_000)])
-    return np.array([len(words), *hashes.tolist()], "<u4").tobytes() + fixed(rows, TABLE_STEPS, "i1")
+def read_network(folder=ASSETS):
+    with open(folder / "network.bin", "rb") as file:
+
+        def take(count, dtype, steps):
+            return torch.from_numpy(np.fromfile(file, dtype, count) / steps).float()
+
+        features, tagger = take(FEATURE_ROWS * WIDTH, "i1", TABLE_STEPS).view(-1, WIDTH), Tagger()
+        for layer in tagger.layers():
+            layer.bias.data = take(layer.out_features, "<i4", WEIGHT_STEPS * STATE_STEPS) - 0.5 / STATE_STEPS
+            weights = take(layer.weight.numel(), "<i2", WEIGHT_STEPS).view(layer.out_features // 8, -1, 8, 2)
+            layer.weight.data = weights.transpose(1, 2).reshape(layer.weight.shape)
+    return features, tagger
 
 
-@torch.no_grad()
-def export(model, folder):
-    words = torch.arange(len(model.tables["hashes"]), device=model.output.weight.device)
-    (folder / "common-words.bin").write_bytes(word_bytes(model, words[1 : COMMON_WORDS + 1], WIDTH))
-    (folder / "rare-words.bin").write_bytes(word_bytes(model, words[COMMON_WORDS + 1 :], CODE_WIDTH))
-    tables = [fixed(rows, TABLE_STEPS, "i1") for rows in (model.trigrams.weight[:-1], model.shapes.weight)]
-    layers = [layer_bytes(layer) for pair in zip(model.mixers, model.updates) for layer in pair]
-    (folder / "network.bin").write_bytes(b"".join([*tables, *layers, layer_bytes(model.output, OUTPUT_WIDTH)]))
+def write_words(path, hashes, rows):
+    path.write_bytes(np.array([len(hashes)], "<u4").tobytes() + hashes.tobytes() + fixed(rows, TABLE_STEPS, "i1"))
+
+
+def read_words(name, width=WIDTH):
+    data = (ASSETS / name).read_bytes()
+    count = int.from_bytes(data[:4], "little")
+    rows = np.frombuffer(data, "i1", count * width, 4 + 4 * count).reshape(count, width)
+    return np.frombuffer(data, "<u4", count, 4), torch.from_numpy(rows / np.float32(TABLE_STEPS))

@@ -1,107 +1,216 @@
-"""Trains the teacher, RoBERTa, and has it label the generated text.
+"""Has spaCy's models and the shipped tagger label public text. Writes WORK/taught/SOURCE.jsonl.
 
-It learns from the annotated posts, the filled templates, and prose labelled by a news tagger.
+Where the teachers disagree, either answer is right.
 """
 
-import pickle
+import csv
+import io
+import json
+import os
 import random
-import re
+import subprocess
+from functools import cache
+from pathlib import Path
 
-import numpy as np
-from transformers import AutoModelForTokenClassification
+import jieba.posseg
+import regex
+import spacy
 
 import documents
-import encoder
-from documents import TAGS, UNSURE, join, span
-from settings import ANNOTATED, DEVICE, WORK, optimise, pretrained, scaled
+from documents import PROJECT, WORD, WORK, from_spans
+from repositories import paths_in, text_of
 
-NEWS_TAGGER, TEACHER = pretrained("dslim/bert-base-NER"), pretrained("FacebookAI/roberta-base")
-NEWS_KINDS = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION"}
-STREET = re.compile(
-    r"\b\d{1,5} (?:[A-Z0-9][\w.]* ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Drive|Lane|Way)\b"
-)
-VALUES = documents.read(WORK / "values.jsonl.gz")[0]
-
-
-def label_as_news(texts):
-    """Keeps the news tagger's labels where it is sure. Its fourth kind, such as nationalities, is not personal."""
-    model = AutoModelForTokenClassification.from_pretrained(NEWS_TAGGER).to(DEVICE).eval()
-    names = [model.config.id2label[index] for index in range(model.config.num_labels)]
-    kinds = [None, *NEWS_KINDS.values()]
-    to_kind = np.array([[NEWS_KINDS.get(name[2:]) == kind for kind in kinds] for name in names], dtype=np.float32)
-    rows = [{"text": text, "spans": []} for text in texts]
-    for row, chances in zip(rows, encoder.predict(model, encoder.encode(NEWS_TAGGER, rows))):
-        text, spans = row["text"], row["spans"]
-        by_kind = chances @ to_kind
-        bounds = documents.token_bounds(text)
-        for index in np.flatnonzero(by_kind[:, 0] < 0.95):
-            start, end = bounds[index].tolist()
-            label = kinds[by_kind[index].argmax()] if by_kind[index].max() > 0.9 else None
-            if spans and spans[-1]["label"] == label and text[spans[-1]["end"] : start] in ("", " "):
-                spans[-1]["end"] = end
-            else:
-                spans.append(span(start, end, label or UNSURE))
-        for match in STREET.finditer(text):
-            spans[:] = [each for each in spans if each["end"] <= match.start() or each["start"] >= match.end()]
-            spans.append(span(*match.span(), "STREET_ADDRESS"))
-        spans.sort(key=lambda each: each["start"])
-    return rows
+MODELS = {
+    "en": "en_core_web_lg",
+    "de": "de_core_news_lg",
+    "es": "es_core_news_md",
+    "fr": "fr_core_news_md",
+    "nl": "nl_core_news_md",
+    "pl": "pl_core_news_md",
+    "pt": "pt_core_news_md",
+    "ru": "ru_core_news_lg",
+    "zh": "zh_core_web_md",
+    "wiki": "xx_ent_wiki_sm",
+}
+KINDS = {
+    **dict.fromkeys(["PER", "PERSON", "persName", "nr", "nrt", "nrfg"], "PERSON"),
+    **dict.fromkeys(["ORG", "orgName", "nt"], "ORGANIZATION"),
+    **dict.fromkeys(["LOC", "GPE", "FAC", "placeName", "geogName", "ns"], "LOCATION"),
+}
+TOKEN = regex.compile(r"\p{Han}|[^\W\p{Han}]+")
 
 
-def swap_values(row):
-    """Puts invented values, of many cultures, in the place of those in a document."""
-    pieces, copied = [], 0
-    for each in row["spans"]:
-        before, value, label = (
-            row["text"][copied : each["start"]],
-            row["text"][each["start"] : each["end"]],
-            each["label"],
-        )
-        if label == "LOCATION" and before.endswith((" at ", " to ", " in ")) and random.random() < 0.25:
-            label = "STREET_ADDRESS"
-        slots = {
-            "PERSON": ["name"] if " " in value else ["first", "last"],
-            "ORGANIZATION": ["org"],
-            "LOCATION": ["city"],
-            "STREET_ADDRESS": ["address", "street"],
-        }.get(label)
-        pieces += [(before, None), (random.choice(VALUES[random.choice(slots)]) if slots else value, label)]
-        copied = each["end"]
-    return join([*pieces, (row["text"][copied:], None)])
+def model_folder(language):
+    return next(Path(os.environ["SPACY_MODELS"]).glob(f"**/{MODELS[language]}/*/config.cfg")).parent
 
 
-def vary_case(row):
-    text = random.choices([str, str.lower, str.upper], [75, 20, 5])[0](row["text"])
-    return {**row, "text": text} if len(text) == len(row["text"]) else row
+@cache
+def pipeline(language):
+    unused = ["tok2vec", "tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
+    return spacy.load(model_folder(language), exclude=unused)
 
 
-def losses(model, encoded, batches):
-    random.shuffle(batches)
-    for indices in batches:
-        yield encoder.loss_of(model, [encoded[index] for index in indices])
+def by_spacy(language, texts):
+    for doc in pipeline(language).pipe(texts, batch_size=128):
+        yield [(each.start_char, each.end_char, KINDS[each.label_]) for each in doc.ents if each.label_ in KINDS]
 
 
-def train(model, rows, rate):
-    encoded = encoder.encode(TEACHER, [vary_case(row) for row in random.sample(rows, len(rows))])
-    batches = encoder.batches_by_length(encoded, 96)
-    optimise(model, losses(model, encoded, batches), len(batches), rate)
-    for source in sorted({row["source"] for row in held_out}):
-        encoded = encoder.encode(TEACHER, [row for row in held_out if row["source"] == source])
-        chances = np.concatenate(encoder.predict(model, encoded))
-        documents.report(f"teacher on {source}", 1 - chances[:, 0], np.concatenate([tags for _, _, tags in encoded]))
+def by_jieba(texts):
+    for text in texts:
+        spans, at = [], 0
+        for word, tag in jieba.posseg.cut(text, HMM=False):
+            if tag in KINDS:
+                spans.append((at, at + len(word), KINDS[tag]))
+            at += len(word)
+        yield spans
 
 
-prose, comments = (documents.read(WORK / name) for name in ("prose.jsonl.gz", "comments.jsonl.gz"))
-annotated, held_out = (rows[: scaled(len(rows))] for rows in documents.read_annotated(ANNOTATED))
-synthetic = documents.read(WORK / "synthetic.jsonl.gz")[: scaled(25_000)]
-news = label_as_news(prose[: scaled(60_000)])
-swapped = [swap_values(row) for row in news]
-documents.write(WORK / "swapped.jsonl.gz", swapped)
+def by_tagger(texts):
+    command = ["npx", "tsx", PROJECT / "training/tag.ts"]
+    lines = subprocess.run(command, input=json.dumps(texts), capture_output=True, text=True, check=True, cwd=PROJECT)
+    return json.loads(lines.stdout)
 
-teacher = AutoModelForTokenClassification.from_pretrained(TEACHER, num_labels=TAGS).to(DEVICE)
-train(teacher, news[: scaled(30_000)] + swapped[-scaled(8000) :] + synthetic + 4 * annotated, 6e-5)
 
-texts = prose + [line for thread in comments for line in thread.split("\n") if line.strip()]
-chances = encoder.predict(teacher, encoder.encode(TEACHER, [{"text": text, "spans": []} for text in texts]))
-with open(WORK / "taught.pickle", "wb") as out:
-    pickle.dump((texts, np.concatenate(chances)), out)
+def vote(language, text, opinions, proper=None):
+    """`proper` is the offsets of the words that a treebank calls proper nouns."""
+    by_offset = [{at: span for span in spans for at in range(*span[:2])} for spans in opinions]
+    spans, previous = [], None
+    for word in TOKEN.finditer(text):
+        votes = [offsets.get(word.start()) for offsets in by_offset]
+        kinds = {span[2] if span else "O" for span in votes}
+        if proper is not None and word.start() in proper:
+            kinds = {"?"} if kinds == {"O"} else kinds - {"O"}
+        elif proper is not None and not any(span and proper.intersection(range(*span[:2])) for span in votes):
+            is_doubtful = "O" not in kinds and word[0][0].isupper() and word.start() > 0
+            kinds = kinds | {"O"} if is_doubtful else {"O"}
+        label = "|".join(sorted(kinds))
+        if spans and votes == previous and any(votes) and spans[-1][2] == label:
+            spans[-1][1] = word.end()
+        else:
+            spans.append([word.start(), word.end(), label])
+        previous = votes
+    return from_spans(language, text, [tuple(span) for span in spans if span[2] != "O"])
+
+
+def treebank(language, name, *parts):
+    repository, texts, propers = f"UniversalDependencies/UD_{name}", [], []
+    for path in paths_in(repository, regex.compile(rf"^[^/]*-ud-(?:{'|'.join(parts)})\.conllu$")):
+        for block in text_of(repository, path).strip().split("\n\n"):
+            text = regex.search(r"# text = (.*)", block)[1].replace("``", "«").replace("&#39;&#39;", "»")
+            names = regex.findall(r"(?m)^\d+\t([^\t]+)\t[^\t]+\tPROPN", block)
+            texts.append(text)
+            propers.append({found.start() for name in names for found in regex.finditer(rf"\b{regex.escape(name)}", text)})
+    teachers = [by_spacy(teacher, texts) for teacher in (language, "wiki") if teacher in MODELS]
+    return [vote(language, text, opinions, proper) for text, proper, *opinions in zip(texts, propers, *teachers)]
+
+
+def chinese():
+    rows = [row for part in ("trial", "dev") for row in json.loads(text_of("ymcui/cmrc2018", f"data/cmrc2018_{part}.json"))]
+    texts = [sentence for row in rows for sentence in regex.findall(r"[^。]+。", row["context_text"])]
+    return [vote("zh", text, opinions) for text, *opinions in zip(texts, by_spacy("zh", texts), by_jieba(texts))]
+
+
+def english(texts):
+    """The shipped tagger's chances, which keeps what it knows, but higher or lower as spaCy agrees or not."""
+    for text, names, others in zip(texts, by_tagger(texts), by_spacy("en", texts)):
+        spans = []
+        for start, end, kind, chance in names:
+            is_confirmed = any(start < other[1] and other[0] < end for other in others)
+            odds = chance / (1.001 - chance) * (2 if is_confirmed else 0.25)
+            spans.append((start, end, kind, round(odds / (1 + odds), 2)))
+        yield from_spans("en", text, spans + [(start, end, f"O|{kind}") for start, end, kind in others if kind != "ORGANIZATION"])
+
+
+def varied():
+    """English with other words of all kinds in it, and in lower case. Its labels keep what the tagger knows of rare words."""
+    texts = ["".join(piece[0] for piece in row["pieces"]) for path in sorted(WORK.glob("[at]*/en-*.jsonl")) for row in documents.read(path)[:10_000]]
+    texts = [sentence for text in texts for sentence in regex.split(r"(?<=\p{Ll}{3}[.?!]) +(?=\p{Lu})|\n", text) if len(sentence) > 12]
+    vocabulary = pipeline("en").vocab
+    words = [vocabulary.strings[key] for key in vocabulary.vectors.key2row]
+    lists = {case: [word for word in words if word.isalpha() and len(word) > 2 and case(word)] for case in (str.islower, str.istitle, str.isupper)}
+
+    def other(found):
+        listed = next((lists[case] for case in lists if case(found[0])), None)
+        if not listed or random.random() > (0.08 if found[0].islower() else 0.4):
+            return found[0]
+        return listed[int(200 * (len(listed) / 200) ** random.random()) - 1]
+
+    texts = [regex.sub(r"\b\p{L}{4,}\b", other, random.choice(texts)) for _ in range(170_000)]
+    texts = [text.lower() if random.random() < 0.15 else text for text in texts]
+    for text, names in zip(texts, by_tagger(texts)):
+        yield from_spans("en", text, [(start, end, kind, round(chance**1.3, 2)) for start, end, kind, chance in names])
+
+
+def clinical(texts):
+    """Both teachers take drugs and eponyms for people."""
+    terms = {word.lower() for name in ("drug", "eponym", "shorthand") for word in WORD.findall((PROJECT / f"training/terms/en/{name}.txt").read_text())}
+    for document in english(texts):
+        for before, piece in zip([[""], *document["pieces"]], document["pieces"]):
+            is_titled = regex.search(r"(?i)\b(?:dr|doctor|mr|mrs|ms|miss)\W*$", before[0])
+            if piece[1] != "O" and not is_titled and terms.issuperset(WORD.findall(piece[0].lower()) or [""]):
+                piece[1:] = ["O"]
+        yield document
+
+
+def rulings():
+    blocks = text_of("elenanereiss/Legal-Entity-Recognition", "data/ler_dev.conll").split("\n\n")[:4000]
+    texts = [regex.sub(r" (?=[,.;:)])|(?<=\() ", "", " ".join(line.split(" ")[0] for line in block.splitlines())) for block in blocks]
+    return [vote("de", text, opinions) for text, *opinions in zip(texts, by_spacy("de", texts), by_spacy("wiki", texts))]
+
+
+def chats():
+    rows = json.loads(text_of("alexa/Topical-Chat", "conversations/valid_freq.json")).values()
+    return [turn["message"] for row in rows for turn in row["content"]][:6000]
+
+
+def sums():
+    return [json.loads(line)["question"] for line in text_of("openai/grade-school-math", "grade_school_math/data/train.jsonl").splitlines()[:2000]]
+
+
+def table(repository, path, *names, delimiter=","):
+    rows = csv.DictReader(io.StringIO(text_of(repository, path)), delimiter=delimiter)
+    return [row[name] for row in rows for name in names]
+
+
+def bookings():
+    repository = "PolyAI-LDN/task-specific-datasets"
+    paths = paths_in(repository, regex.compile(r"^span_extraction/.*/train_0\.json$"))
+    texts = {row["userInput"].get("text", "") for path in paths for row in json.loads(text_of(repository, path))}
+    return sorted(texts - {""}) + table(repository, "banking_data/train.csv", "text")[::2]
+
+
+def split_sentences():
+    lines = text_of("google-research-datasets/wiki-split", "tune.tsv").splitlines()
+    return [regex.sub(r" (?=[,.;:)]|'s)|(?<=\() ", "", line.split("\t")[0]) for line in lines]
+
+
+SOURCES = {
+    "de-gsd": lambda: treebank("de", "German-GSD", "dev"),
+    "es-gsd": lambda: treebank("es", "Spanish-GSD", "dev"),
+    "fr-gsd": lambda: treebank("fr", "French-GSD", "dev"),
+    "fr-sequoia": lambda: treebank("fr", "French-Sequoia", "train", "dev"),
+    "it-markit": lambda: treebank("it", "Italian-MarkIT", "train", "dev"),
+    "it-twittiro": lambda: treebank("it", "Italian-TWITTIRO", "train", "dev"),
+    "nl-lassy": lambda: treebank("nl", "Dutch-LassySmall", "dev"),
+    "nl-alpino": lambda: treebank("nl", "Dutch-Alpino", "dev"),
+    "pl-lfg": lambda: treebank("pl", "Polish-LFG", "dev"),
+    "ru-gsd": lambda: treebank("ru", "Russian-GSD", "dev"),
+    "ru-taiga": lambda: treebank("ru", "Russian-Taiga", "dev"),
+    "zh-cmrc": chinese,
+    "en-gap": lambda: english(table("google-research-datasets/gap-coreference", "gap-development.tsv", "Text", delimiter="\t")),
+    "en-wikisplit": lambda: english(split_sentences()),
+    "en-bookings": lambda: english(bookings()),
+    "de-rulings": rulings,
+    "en-chats": lambda: english(chats()),
+    "en-sums": lambda: english(sums()),
+    "en-clinic-visits": lambda: clinical(table("wyim/aci-bench", "data/challenge_data/train.csv", "note")),
+    "en-clinic": lambda: clinical(table("abachaa/MTS-Dialog", "Main-Dataset/MTS-Dialog-TrainingSet.csv", "section_text", "dialogue")),
+    "en-varied": varied,
+}
+
+if __name__ == "__main__":
+    for name, rows in SOURCES.items():
+        path = WORK / "taught" / f"{name}.jsonl"
+        if not path.exists():
+            random.seed(0)
+            documents.write(path, rows())

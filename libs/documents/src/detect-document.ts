@@ -1,5 +1,4 @@
-import type { Finding } from '@blotter/pii';
-import { FoundValues } from './core/found-values.js';
+import { type Finding, KnownValues, LETTERS_AND_DIGITS } from '@blotter/pii';
 import { type Field, Inspector } from './core/inspector.js';
 import { around } from './core/around.js';
 import { Spared } from './core/spared.js';
@@ -34,7 +33,7 @@ export async function detectDocument(
   const spared = new Spared(options.spared);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const type = await identify(input, limits);
-  const values = new FoundValues();
+  const values = new KnownValues(LETTERS_AND_DIGITS);
   const shared = { limits, password, cache: new Map<string, unknown>(), removed: () => undefined };
 
   async function detect(onProgress?: DetectOptions['onProgress']) {

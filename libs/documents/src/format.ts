@@ -33,6 +33,11 @@ export interface About {
   place?: Place;
   /** Labels that may name the text: a heading, a key, the cell to its left. Each is tried. */
   contexts?: readonly string[];
+  /** A heading or a key, which is someone's data only if that is plain. */
+  isHeading?: boolean;
+  /** Text to read with it, such as the question that it answers. */
+  before?: string;
+  after?: string;
   /** What these find is merged with what the whole text shows, so that a value counts once. */
   rereadings?: readonly Rereading[];
   /** For ids and other machinery: searched for values found elsewhere, but not shown to the detector. */

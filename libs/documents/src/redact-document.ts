@@ -1,5 +1,11 @@
-import type { Finding, Replacer, Scanner } from '@blotter/pii';
-import { FoundValues } from './core/found-values.js';
+import {
+  type Finding,
+  KnownValues,
+  LETTERS_AND_DIGITS,
+  replacementOf,
+  type Replacer,
+  type Scanner,
+} from '@blotter/pii';
 import { type Field, Inspector } from './core/inspector.js';
 import { Spared, type Spot } from './core/spared.js';
 import { StandIns } from './core/stand-ins.js';
@@ -48,7 +54,7 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   const type = await identify(input, limits);
   const resultType = type.convertsTo ? fileType(type.convertsTo)! : type;
   const spared = new Spared(options.spared);
-  const values = new FoundValues();
+  const values = new KnownValues(LETTERS_AND_DIGITS);
   const counts: Record<string, number> = {};
   const removed = new Set<string>();
   const standIns = new StandIns();
@@ -64,11 +70,12 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
     if (findings.length === 0) return;
     editedFields++;
     content.edit(
-      findings.map(({ type, start, end }) => {
-        const text = replacer.replace(type, content.text.slice(start, end));
+      findings.map((finding) => {
+        const { type, start, end } = finding;
+        const { replacement, written } = replacementOf(content.text, finding, replacer);
         counts[type] = (counts[type] ?? 0) + 1;
-        standIns.add(type, text);
-        return { start, end, text };
+        standIns.add(type, replacement);
+        return { start, end, text: written };
       }),
     );
   }
@@ -91,7 +98,9 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   async function readBack(bytes: Buffer, rasterize: Job['rasterize']): Promise<Buffer | undefined> {
     // A made-up name may by chance share a word with a real one, which is then no sign of a leak.
     for (const standIn of standIns) {
-      for (const { start, end } of values.search(standIn)) values.excuse(standIn.slice(start, end));
+      // Once a name is excused, its words are found.
+      for (const { start, end } of values.find(standIn)) values.excuse(standIn.slice(start, end));
+      for (const { start, end } of values.find(standIn)) values.excuse(standIn.slice(start, end));
     }
     editedFields = 0;
     spared.startReadingBack(values);

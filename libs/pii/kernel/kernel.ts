@@ -18,20 +18,39 @@ export function copyRow(to: usize, from: usize): void {
   }
 }
 
-/** Whether a row of state, times a gate's weights, reaches the sum that stands before them. */
-export function passes(row: usize, gate: usize): bool {
-  let sums = i32x4.splat(0);
-  for (let at: usize = 0; at < ROW; at += 16) {
-    sums = i32x4.add(sums, i32x4.dot_i16x8_s(v128.load(row + at), v128.load(gate + at, 4)));
+/**
+ * Gives each of `rows` rows of `output` the sum of the 32 cues of the rows before it, or with a negative `step` of those
+ * after it. With each row, the sum fades by `fade` 32,768ths.
+ */
+export function fadeCues(cues: usize, output: usize, rows: usize, step: isize, fade: i16): void {
+  const factor = i16x8.splat(fade);
+  const quarter = i16x8.splat(8192);
+  for (let lane: usize = 0; lane < 64; lane += 16) {
+    let sum = i16x8.splat(0);
+    for (let row: usize = 0, at = lane; row < rows; row++, at += step) {
+      v128.store(output + at, sum);
+      sum = i16x8.add_sat_s(i16x8.q15mulr_sat_s(sum, factor), i16x8.q15mulr_sat_s(v128.load(cues + at), quarter));
+    }
   }
-  sums = i32x4.add(sums, i32x4.shuffle(sums, sums, 2, 3, 0, 1));
-  return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1) >= load<i32>(gate);
+}
+
+/** The number of the one output among a row's first twelve that is within `margin` of the greatest, or -1 if several are. */
+export function leader(row: usize, margin: i16): i32 {
+  const low = v128.load(row);
+  const high = v128.load64_splat(row, 16);
+  let best = i16x8.max_s(low, high);
+  best = i16x8.max_s(best, i32x4.shuffle(best, best, 2, 3, 0, 1));
+  best = i16x8.max_s(best, i32x4.shuffle(best, best, 1, 0, 3, 2));
+  best = i16x8.max_s(best, i16x8.shuffle(best, best, 1, 0, 3, 2, 5, 4, 7, 6));
+  const least = i16x8.sub_sat_s(best, i16x8.splat(margin));
+  const near = i16x8.bitmask(i16x8.ge_s(low, least)) | ((i16x8.bitmask(i16x8.ge_s(high, least)) & 15) << 8);
+  return popcnt(near) === 1 ? ctz(near) : -1;
 }
 
 /**
  * Multiplies each row of `input`, with its other taps `tapStep` bytes apart, by a layer's weights.
  * It works on three rows and eight outputs at a time, so that each load feeds several products.
- * A hidden layer stores the positive part of the result. Any other adds the result to `output`.
+ * `ending` says what becomes of the result: 0 stores it, 1 stores its positive part, and 2 adds it to `output`.
  */
 export function layer(
   input: usize,
@@ -41,7 +60,7 @@ export function layer(
   outputs: usize,
   rows: usize,
   biases: usize,
-  isHidden: bool,
+  ending: i32,
 ): void {
   for (let column: usize = 0; column < outputs; column += 8) {
     const bias = biases + 4 * column;
@@ -72,14 +91,15 @@ export function layer(
         } while ((at += 4) < first + ROW);
       }
       const to = output + row + 2 * column;
-      finish(to, a0, a1, isHidden);
-      finish(to + ROW, b0, b1, isHidden);
-      finish(to + 2 * ROW, c0, c1, isHidden);
+      finish(to, a0, a1, ending);
+      finish(to + ROW, b0, b1, ending);
+      finish(to + 2 * ROW, c0, c1, ending);
     }
   }
 }
 
-function finish(to: usize, low: v128, high: v128, isHidden: bool): void {
+function finish(to: usize, low: v128, high: v128, ending: i32): void {
   const sums = i16x8.narrow_i32x4_s(i32x4.shr_s(low, 12), i32x4.shr_s(high, 12));
-  v128.store(to, isHidden ? i16x8.max_s(sums, i16x8.splat(0)) : i16x8.add_sat_s(sums, v128.load(to)));
+  if (ending === 0) v128.store(to, sums);
+  else v128.store(to, ending === 1 ? i16x8.max_s(sums, i16x8.splat(0)) : i16x8.add_sat_s(sums, v128.load(to)));
 }

@@ -24,7 +24,7 @@ describe('references to variables', () =>
   itFinds(`
     export MYSQL_PWD=$OTHER; password=$DB_PASSWORD token=%TOKEN%
     password: $(cat /run/pw) api_key=os.environ["KEY"]
-    curl -u admin:$PASS and postgres://«app|USERNAME»:$PG_PASS@«localhost/app|URL»
+    curl -u «admin|USERNAME»:$PASS and postgres://«app|USERNAME»:$PG_PASS@«localhost/app|URL»
     password: «$ecret123|PASSWORD» and $password = "«hunter2|PASSWORD»"`));
 
 describe('forms', () =>

@@ -1,15 +1,45 @@
-/** A run of text, with whatever names it: a field label, a column heading or a JSON key. */
+/** A run of text, with what stands around it. */
 export interface Passage {
   text: string;
+  /** Whatever names it: a field label, a column heading or a JSON key. Passages with one context are a column. */
   context?: string;
+  /** Text to read before and after it, such as the question that it answers. Nothing is found in these. */
+  before?: string;
+  after?: string;
+  /** A heading or a key, which is someone's data only if that is plain. */
+  isHeading?: boolean;
+  /** For a piece of a longer text: the row of headings or the statement that it goes on from. */
+  opening?: string;
 }
 
-/** Personal data in a passage, in UTF-16 offsets. The end is exclusive. */
-export interface Finding {
-  type: string;
+/** In UTF-16 offsets. The end is exclusive. */
+export interface Span {
   start: number;
   end: number;
+}
+
+/** How a value is written where it stands, such as in a JSON string. */
+export interface Syntax {
+  /** The value that a stretch of the source stands for. */
+  read: (source: string) => string;
+  /** The source for a value that takes the place of `original`. */
+  write: (value: string, original: string) => string;
+}
+
+/** Personal data in a passage. */
+export interface Finding extends Span {
+  type: string;
   score: number;
+  /** What gave it away: `label`, `heading`, `column`, `model`, `repeat`, the policy, or the name of a shape. */
+  reason?: string;
+  /** With none, the value is written as it is. */
+  syntax?: Syntax;
+}
+
+/** A value that was surely found, for a later task to find again. */
+export interface Remembered {
+  type: string;
+  value: string;
 }
 
 /** Finds personal data for one task. A value it has found once, it finds in that call's and all later passages. */

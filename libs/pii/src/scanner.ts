@@ -1,28 +1,24 @@
-import { actionFor, type Policy } from '@blotter/policy';
-import { KnownValues } from './known-values';
-import { NAME_TYPES } from './model/tagger';
-import { findNames } from './names';
-import { settle, without } from './overlaps';
-import { findEarlierReplacements, PolicyMatchers } from './policy-matchers';
-import { findByRules } from './rules';
-import { headsThings, MAX_HEADING } from './rules/headings';
-import { completeAddresses } from './rules/streets';
-import type { Finding, Passage, Scanner } from './scanner-types';
-import { normalize, type Normalized } from './text/normalize';
+import type { Policy } from '@blotter/policy';
+import { judgeColumn } from './decide/columns';
+import { NAME_TYPES } from './decide/guesses';
+import { KnownValues } from './decide/known-values';
+import { notWithin, settle, without } from './decide/overlaps';
+import { findEarlierReplacements, PolicyMatchers } from './decide/policy-matchers';
+import { mayRepeatIn } from './decide/repeats';
+import { Legibility, UnreadableScriptError } from './decide/unreadable';
+import { Reader } from './reading';
+import type { Finding, Passage, Remembered, Scanner } from './scanner-types';
+import { partsOf, placed } from './structure';
+import { syntaxInFragment } from './structure/json-syntax';
+import { detached, hasLetterOrDigit } from './text/characters';
+import { normalize } from './text/normalize';
+import type { View } from './text/rewrite';
 
 /** Changes whenever the same input could give other findings. */
-export const DETECTOR_VERSION = '1.2.0';
+export const DETECTOR_VERSION = '2.0.0';
 
-/** Low, as a miss costs more than a false alarm. docs/detector.md says how it was chosen. */
-const DEFAULT_THRESHOLD = 0.12;
-/** Below this the model would join whole sentences into one name. */
-const LEAST_MODEL_THRESHOLD = 0.02;
-
-/** What a finding needs under a heading that speaks against it. */
-const AGAINST_HEADING = 0.75;
-
-/** Bounds the names whose type a scanner remembers. */
-const MAX_NAMES = 150_000;
+/** Bounds what a task leaves for the next of its conversation. */
+const MAX_REMEMBERED = 200;
 
 /** Loads the model and compiles the patterns, which the first scan would otherwise wait for. */
 export function loadModel(): void {
@@ -32,103 +28,156 @@ export function loadModel(): void {
   for (const text of [sample, `${sample}…`]) createScanner().find([{ text: text.padEnd(1000) }]);
 }
 
-export function createScanner(policy: Policy = {}): Scanner {
-  return new TaskScanner(policy);
+/** @param remembered What earlier tasks of the conversation found. */
+export function createScanner(
+  policy: Policy = {},
+  { remembered = [] }: { remembered?: readonly Remembered[] } = {},
+): TaskScanner {
+  return new TaskScanner(policy, remembered);
 }
 
 /** One list is mostly empty, and `concat` is slow to see that. */
 const joined = (a: Finding[], b: Finding[]) => (!a.length ? b : !b.length ? a : a.concat(b));
 
 /** A passage after its first reading. Offsets are those of the normalized text. */
-interface Reading extends Normalized {
-  source: string;
+interface Reading extends View {
+  passage: Passage;
   findings: Finding[];
+  unreadable: Finding[];
   result?: Finding[];
 }
 
-class TaskScanner implements Scanner {
+export class TaskScanner implements Scanner {
   private readonly known = new KnownValues();
-  private readonly typeOfName = new Map<string, string>();
+  private readonly learned: Remembered[] = [];
+  private readonly legibility = new Legibility();
   private readonly matchers: PolicyMatchers;
-  private readonly threshold: number;
+  private readonly reader: Reader;
 
-  constructor(private readonly policy: Policy) {
+  constructor(
+    private readonly policy: Policy,
+    remembered: readonly Remembered[],
+  ) {
     this.matchers = new PolicyMatchers(policy);
-    this.threshold = policy.threshold ?? DEFAULT_THRESHOLD;
+    this.reader = new Reader(policy);
+    for (const { type, value } of remembered)
+      if (this.reader.isRedacted(type)) this.known.learn(value, { type, score: 0.8 });
+  }
+
+  /** The values that were surely found, for the sender's next message. Of many, credentials and then the first ones. */
+  memory(): Remembered[] {
+    return this.learned.slice(0, MAX_REMEMBERED);
   }
 
   find(passages: readonly Passage[]): Finding[][] {
-    if (passages.length === 1) return [this.finish(this.read(passages[0]!))];
-    return this.findInMany(passages);
+    const structures = passages.map((passage) => partsOf(passage));
+    const plain =
+      passages.length === 1 && !structures[0]
+        ? passages
+        : structures.flatMap((parts, index) => parts ?? passages[index]!);
+    const readings = this.readAll(plain);
+    let next = 0;
+    const nextResult = () => {
+      const reading = readings[next++]!;
+      return (reading.result ??= this.finish(reading));
+    };
+    return structures.map((parts, index) => {
+      if (!parts) return nextResult();
+      const findings: Finding[] = [];
+      for (const part of parts) for (const finding of nextResult()) findings.push(placed(finding, part));
+      return settle(
+        passages[index]!.text,
+        findings.filter(({ start, end }) => start < end),
+      );
+    });
   }
 
-  /** Keys and cells repeat a lot, so each is read once. */
-  private findInMany(passages: readonly Passage[]): Finding[][] {
+  /** Reads each passage by itself and then with its column, and learns the values. Keys and cells that repeat are read once. */
+  private readAll(passages: readonly Passage[]): Reading[] {
     const seen = new Map<string, Reading>();
+    const columns = new Map<string, Reading[]>();
     const readings = passages.map((passage) => {
-      const heading = passage.context?.slice(-MAX_HEADING) ?? '';
-      const key = `${heading.length}:${heading}${passage.text}`;
-      const reading = seen.get(key) ?? this.read(passage);
+      if (passages.length === 1) return this.read(passage);
+      const { text, context = '', before = '', after = '', isHeading } = passage;
+      const key = `${Number(!!isHeading)}${context.length},${before.length},${after.length}:${context}${before}${after}${text}`;
+      if (seen.has(key)) return seen.get(key)!;
+      const reading = this.read(passage);
       seen.set(key, reading);
+      if (context && !isHeading) (columns.get(context) ?? columns.set(context, []).get(context)!).push(reading);
       return reading;
     });
-    return readings.map((reading) => (reading.result ??= this.finish(reading)));
+    if (this.legibility.isMostlyUnreadable && this.policy.unreadable !== 'allow') throw new UnreadableScriptError();
+    for (const cells of columns.values()) judgeColumn(cells);
+    const distinct = passages.length === 1 ? readings : [...seen.values()];
+    for (const reading of distinct) this.applyPolicy(reading);
+    // A value has the type that it is first learned with, and a sure label or shape knows that best.
+    for (const reading of distinct) this.learn(reading, true);
+    for (const reading of distinct) this.learn(reading, false);
+    return readings;
   }
 
-  /** Finds what a passage shows by itself, and remembers the values. */
-  private read({ text: source, context }: Passage): Reading {
-    const { text, toSource } = normalize(source);
-    const { claims, labels } = findByRules(text, context);
-    const least = context && headsThings(context) ? Math.max(this.threshold, AGAINST_HEADING) : this.threshold;
-    const ranked = claims.filter((claim) => claim.score >= least && !this.isKeptLink(claim));
-    // Most cells of a table are one value, which leaves nothing to the model.
-    const isFilled = ranked.some(({ start, end }) => end - start === text.length);
-    const names = isFilled ? [] : findNames(text, Math.max(this.threshold, LEAST_MODEL_THRESHOLD));
-    // A kept link yields to whatever it carries.
-    for (const claim of claims) if (claim.score >= least && this.isKeptLink(claim)) ranked.push(claim);
-    for (const name of without(text, names, labels)) if (name.score >= least) ranked.push(name);
-    const settled = settle(text, ranked);
-    const better = joined(this.matchers.findPatterns(text), completeAddresses(text, settled));
-    const findings = this.withoutExempt(text, settle(text, joined(better, settled)));
-    for (const finding of findings) {
-      if (this.isRedacted(finding)) this.known.learn(text.slice(finding.start, finding.end), finding);
-    }
+  private read(passage: Passage): Reading {
+    const { text, toSource } = normalize(passage.text);
+    const { findings, unreadable } = hasLetterOrDigit(text)
+      ? this.reader.read(text, passage, this.legibility)
+      : { findings: [], unreadable: [] };
+    return { passage, text, toSource, findings, unreadable };
+  }
+
+  private applyPolicy(reading: Reading): void {
+    const { text } = reading;
+    const unreadable = this.legibility.isMostlyUnreadable ? [] : reading.unreadable;
+    const claims = joined(joined(this.matchers.findPatterns(text), reading.findings), unreadable);
     // A kept email address shields the name in it. A guess at a kept place, or a kept link, must not shield a known person.
-    return {
-      source,
-      text,
-      toSource,
-      findings: findings.filter((each) => this.isRedacted(each) || !(NAME_TYPES.has(each.type) || each.type === 'URL')),
-    };
+    reading.findings = this.withoutExempt(text, settle(text, claims)).filter(
+      (each) => this.isRedacted(each) || !(NAME_TYPES.has(each.type) || each.type === 'URL'),
+    );
+  }
+
+  private learn({ text, findings }: Reading, byRule: boolean): void {
+    for (const finding of findings) {
+      if (byRule !== (finding.reason !== 'model' && finding.score > 0.8) || !this.isRedacted(finding)) continue;
+      const { type, start, end } = finding;
+      const value = text.slice(start, end);
+      if (!this.known.learn(value, finding)) continue;
+      const isCredential = type === 'PASSWORD' || type === 'SECRET';
+      if (this.learned.length >= MAX_REMEMBERED && !isCredential) continue;
+      this.learned[isCredential ? 'unshift' : 'push']({ type, value: detached(value) });
+      if (this.learned.length > MAX_REMEMBERED) this.learned.pop();
+    }
   }
 
   /** Adds the values that were found elsewhere, and applies the rest of the policy. */
-  private finish({ source, text, toSource, findings }: Reading): Finding[] {
-    const repeats = this.withoutExempt(text, this.known.find(text, findings));
-    const found = settle(text, joined(findings, repeats)).filter(this.isRedacted);
+  private finish({ passage, text, toSource, findings }: Reading): Finding[] {
+    const isFilled = findings[0]?.start === 0 && findings[0].end === text.length;
+    const repeats = isFilled ? [] : this.known.find(text).filter((repeat) => mayRepeatIn(passage, text, repeat));
+    const found = settle(text, joined(findings, this.withoutExempt(text, notWithin(repeats, findings)))).filter(
+      this.isRedacted,
+    );
     const always = without(text, this.matchers.findAlways(text), findEarlierReplacements(text));
-    const placed = settle(text, joined(found, always.filter(this.isRedacted))).map((finding) => {
+    const inSource = settle(text, joined(found, always.filter(this.isRedacted))).map((finding) => {
       const { start, end } = toSource(finding);
-      return { type: this.typeOf(text, finding), start, end, score: Math.round(finding.score * 100) / 100 };
+      return {
+        type: this.typeOf(text, finding),
+        start,
+        end,
+        score: Math.round(finding.score * 100) / 100,
+        reason: finding.reason,
+        syntax: syntaxInFragment(text, finding),
+      };
     });
-    if (source === text) return settle(source, placed);
+    const source = passage.text;
+    if (source === text) return settle(source, inSource);
     // A pattern may be written for the very characters that normalizing changes.
     const literal = this.withoutExempt(source, settle(source, this.matchers.findPatterns(source)));
-    return settle(source, literal.filter(this.isRedacted).concat(placed));
+    return settle(source, literal.filter(this.isRedacted).concat(inSource));
   }
 
-  private readonly isRedacted = ({ type }: Finding) => actionFor(this.policy, type) !== 'keep';
+  private readonly isRedacted = ({ type }: Finding) => this.reader.isRedacted(type);
 
-  private readonly isKeptLink = (finding: Finding) => finding.type === 'URL' && !this.isRedacted(finding);
-
-  /** The model may take one name for a person here and a place there. A token needs one type for one value. */
+  /** One value may be taken for a person here and a place there. A token needs one type for one value. */
   private typeOf(text: string, { type, start, end }: Finding): string {
-    if (!NAME_TYPES.has(type)) return type;
-    const value = text.slice(start, end);
-    const first = this.typeOfName.get(value);
-    // The key is a copy, since a slice would keep its whole passage alive.
-    if (!first && this.typeOfName.size < MAX_NAMES) this.typeOfName.set(` ${value}`.slice(1), type);
-    return first ?? type;
+    return this.known.typeOf(text.slice(start, end)) ?? type;
   }
 
   /** A `never` term is cut out of a name. An identifier, such as an email address, is spared only as a whole. */

@@ -19,6 +19,8 @@ export interface Policy {
   threshold?: number;
   consistency?: 'context' | 'environment';
   review?: boolean;
+  /** What becomes of a text that is mostly in a script that the detector cannot read. Defaults to `refuse`. */
+  unreadable?: 'refuse' | 'allow';
 }
 
 export function actionFor(policy: Policy, type: string): Action {

@@ -63,6 +63,10 @@ export class PolicySchema implements Policy {
   @Optional()
   @IsBoolean({ message: 'must be true or false' })
   review: Policy['review'] = undefined;
+
+  @Optional()
+  @IsIn(['refuse', 'allow'], { message: 'must be refuse or allow' })
+  unreadable: Policy['unreadable'] = undefined;
 }
 
 export class PatternSchema {

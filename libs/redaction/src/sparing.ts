@@ -16,24 +16,8 @@ export function detectUnspared({ contents, spared }: ContentsInput, scanner: Sca
 /** Replaces every finding but those at the spared spots. */
 export function redactUnspared({ contents, spared }: ContentsInput, scanner: Scanner, replacer: Replacer) {
   if (!spared.some((spots) => spots?.length)) return redactContents(contents, scanner, replacer);
-  // The replacer is not told where a value stands, but meets the findings in the order in which they are listed.
-  const sparedValues = detectContents(contents, scanner).flatMap((entities, index) => {
-    const isSpared = among(spared[index]);
-    return entities.map((entity) => (isSpared(entity) ? entity.text : undefined));
-  });
-  const wasSpared: boolean[] = [];
-  const sparing: Replacer = {
-    ...replacer,
-    replace(type, value, ...rest) {
-      wasSpared.push(sparedValues[wasSpared.length] === value);
-      return wasSpared.at(-1) ? value : replacer.replace(type, value, ...rest);
-    },
-  };
-  let next = 0;
-  return redactContents(contents, scanner, sparing).map(({ content, entities }) => ({
-    content,
-    entities: entities.filter(() => !wasSpared[next++]),
-  }));
+  const isSpared = contents.map((_, index) => among(spared[index]));
+  return redactContents(contents, scanner, replacer, (entity, index) => isSpared[index]!(entity));
 }
 
 function among(spots: readonly Spot[] = []): (entity: Entity) => boolean {

@@ -1,13 +1,23 @@
-import type { Finding, Passage, Scanner } from '@blotter/pii';
+import {
+  endOfPiece,
+  type Finding,
+  type KnownValues,
+  notWithin,
+  openingAfter,
+  type Passage,
+  repeatsIn,
+  type Scanner,
+  SURE,
+} from '@blotter/pii';
 import type { About } from '../format.js';
 import type { EditableText, Range } from './editable-text.js';
-import { type FoundValues, isLoneWord } from './found-values.js';
 
 // Most files fit the first batch, so the detector sees all of them at once. Later ones are small enough to die young.
 const FIRST_BATCH = { characters: 1_000_000, fields: 40_000 };
 const LATER_BATCHES = { characters: 100_000, fields: 1_000 };
 const PASSAGE_CHARACTERS = 100_000;
-const SURE = 0.5;
+/** Raw text is full of short numbers and words, so only longer values are looked for in it. */
+const WORTH_SEARCHING = /^(?!.*\d)(?:\P{L}*\p{L}){4}|(?:[\p{L}\p{N}][^\p{L}\p{N}]*){7}|\p{Lo}{2}/u;
 const NO_CONTEXT = [undefined];
 
 export interface Field extends About {
@@ -43,7 +53,7 @@ export class Inspector {
   private fields = 0;
 
   constructor(
-    private readonly values: FoundValues,
+    private readonly values: KnownValues,
     /** `number` counts the fields in the order in which they were added. */
     private readonly report: (field: Field, findings: Finding[], number: number) => void,
     /** With none, text is only searched. */
@@ -69,13 +79,16 @@ export class Inspector {
     this.entries.push(entry);
     // These come first, since a label says more about a value than the text that happens to stand before it.
     for (const { start, end, before = '', after = '', contexts = field.contexts } of field.rereadings ?? []) {
-      this.ask(before + text.slice(start, end) + after, contexts, { entry, offset: start - before.length, start, end });
+      this.ask({ text: before + text.slice(start, end) + after }, contexts, {
+        entry,
+        offset: start - before.length,
+        start,
+        end,
+      });
     }
-    for (let offset = 0; offset < text.length && !field.searchOnly;) {
-      const end = passageEnd(text, offset);
-      this.ask(text.slice(offset, end), field.contexts, { entry, offset, start: offset, end });
-      offset = end;
-      if (offset < text.length && this.isFull) this.flush();
+    for (const { passage, start, end } of field.searchOnly ? [] : piecesOf(field)) {
+      this.ask(passage, field.contexts, { entry, offset: start, start, end });
+      if (end < text.length && this.isFull) this.flush();
     }
     entry.isComplete = true;
     if (this.isFull) this.flush();
@@ -83,14 +96,23 @@ export class Inspector {
 
   flush(): void {
     const questions = [...this.questions.values()];
-    const answers = this.scanner?.find(questions.map(({ text, context }) => ({ text, context }))) ?? [];
+    const answers = this.scanner?.find(questions) ?? [];
     this.batches++;
     answers.forEach((findings, index) => {
       const { text, askers } = questions[index]!;
-      for (const { type, start, end, score } of findings) {
-        this.learn(type, text.slice(start, end), score);
+      for (const finding of findings) {
+        const { type, start, end, score, reason, syntax } = finding;
+        const value = text.slice(start, end);
+        if (score >= SURE && WORTH_SEARCHING.test(value)) this.values.learn(value, finding);
         for (const { entry, offset, start: from, end: to } of askers) {
-          const own = { type, start: Math.max(start + offset, from), end: Math.min(end + offset, to), score };
+          const own = {
+            type,
+            start: Math.max(start + offset, from),
+            end: Math.min(end + offset, to),
+            score,
+            reason,
+            syntax,
+          };
           if (own.start < own.end) entry.findings.push(own);
         }
       }
@@ -106,58 +128,68 @@ export class Inspector {
     return this.characters >= characters || this.entries.length >= fields;
   }
 
-  private ask(text: string, contexts: Field['contexts'], asker: Asker): void {
+  private ask({ text, before, after, isHeading, opening }: Passage, contexts: Field['contexts'], asker: Asker): void {
     for (const context of contexts?.length ? contexts : NO_CONTEXT) {
-      const key = `${context ?? ''}\0${text}`;
+      const key = `${context ?? ''}\0${isHeading ? '\0' : ''}${before ?? opening ?? ''}${after ?? ''}\0${text}`;
       const asked = this.questions.get(key);
       if (asked) asked.askers.push(asker);
-      else this.questions.set(key, { text, context, askers: [asker] });
+      else this.questions.set(key, { text, context, before, after, isHeading, opening, askers: [asker] });
       this.characters += text.length;
     }
   }
 
-  private learn(type: string, value: string, score: number): void {
-    // One slip of the detector should not spread through the file.
-    if (score < SURE && /^[\p{L}\s]+$/u.test(value)) return;
-    this.values.add(type, value);
-    // The detector carries a surname forwards, but cannot go back to earlier batches.
-    const surname = type === 'PERSON' && this.tookSeveralBatches && /\s(\p{Lu}\p{L}+)$/u.exec(value)?.[1];
-    if (surname) this.values.add(type, surname);
-  }
-
   private settle({ field, number, findings, firstBatch }: Entry): void {
     const { text } = field.content;
+    const own = merge(findings);
     const wasJudged = this.scanner && firstBatch === this.batches && !field.searchOnly;
-    const known = this.values.search(text, !field.searchOnly).filter((hit) => {
+    const repeats = this.repeatsIn(field, own).filter((repeat) => {
       // The detector knows this word too. If it leaves it in plain prose, the policy or the sentence says why.
-      const isLeft =
-        wasJudged && isProseWord(text, hit) && !findings.some((f) => f.start < hit.end && hit.start < f.end);
-      if (isLeft) this.values.excuse(text.slice(hit.start, hit.end));
+      const isLeft = wasJudged && isProseWord(text, repeat);
+      if (isLeft) this.values.excuse(text.slice(repeat.start, repeat.end));
       return !isLeft;
     });
-    if (findings.length + known.length > 0) this.report(field, merge(findings.concat(known)), number);
+    if (own.length + repeats.length > 0)
+      this.report(field, repeats.length > 0 ? merge(own.concat(repeats)) : own, number);
+  }
+
+  /** The known values that no finding holds. Only the pieces that seem to have one are searched with their structure. */
+  private repeatsIn(field: Field, findings: Finding[]): Finding[] {
+    const { text } = field.content;
+    const hits = notWithin(this.values.find(text), findings);
+    if (field.searchOnly) return hits.filter(({ start, end }) => !LONE_WORD.test(text.slice(start, end)));
+    const repeats: Finding[] = [];
+    let next = 0;
+    for (const { passage, start, end } of hits.length > 0 ? piecesOf(field) : []) {
+      const first = next;
+      while (next < hits.length && hits[next]!.start < end) next++;
+      if (first === next) continue;
+      const found = repeatsIn({ ...passage, context: field.contexts?.[0] }, this.values);
+      for (const each of found) repeats.push({ ...each, start: each.start + start, end: each.end + start });
+      if (hits[next - 1]!.end > end) repeats.push(hits[next - 1]!);
+    }
+    return notWithin(merge(repeats), findings);
   }
 }
+
+function* piecesOf({ content: { text }, before, after, isHeading }: Field): Generator<Range & { passage: Passage }> {
+  let opening: string | undefined;
+  for (let start = 0; start < text.length;) {
+    const end = endOfPiece(text, start, PASSAGE_CHARACTERS);
+    const passage = { text: text.slice(start, end), before: start ? undefined : before, after, isHeading, opening };
+    yield { passage, start, end };
+    if (end < text.length) opening = openingAfter(passage);
+    start = end;
+  }
+}
+
+const LONE_WORD = /^[\p{Ll}\p{Lu}\p{M}]+$/u;
 
 function isProseWord(text: string, { start, end }: Finding): boolean {
   return (
-    isLoneWord(text.slice(start, end)) &&
+    LONE_WORD.test(text.slice(start, end)) &&
     /^\s?$/.test(text.charAt(start - 1)) &&
     /^[,.;:!?]?(?:\s|$)/.test(text.slice(end, end + 2))
   );
-}
-
-/** Cuts long text where a value is least likely to straddle the cut. */
-function passageEnd(text: string, start: number): number {
-  const end = start + PASSAGE_CHARACTERS;
-  if (end >= text.length) return text.length;
-  const tailStart = end - PASSAGE_CHARACTERS / 10;
-  const tail = text.slice(tailStart, end);
-  for (const boundary of ['\n\n', '\n\r\n', '.\n', '.\r\n', '\n', '. ', ' ', ',']) {
-    const at = tail.lastIndexOf(boundary);
-    if (at >= 0) return tailStart + at + boundary.length;
-  }
-  return end;
 }
 
 /** Puts findings in order. Those that overlap become one, of the first one's type. */

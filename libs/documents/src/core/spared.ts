@@ -1,5 +1,4 @@
-import type { Finding } from '@blotter/pii';
-import type { FoundValues } from './found-values.js';
+import type { Finding, KnownValues } from '@blotter/pii';
 import type { Field } from './inspector.js';
 
 /** One occurrence of a value. */
@@ -32,10 +31,10 @@ export class Spared {
   }
 
   /** In a result the places have moved, so there a value is allowed as often as it was spared. */
-  startReadingBack(values: FoundValues): void {
+  startReadingBack(values: KnownValues): void {
     this.allowance.clear();
     for (const { text } of this.spots) {
-      for (const { start, end } of values.search(text)) {
+      for (const { start, end } of values.find(text)) {
         const value = text.slice(start, end);
         if (!this.overdrawn.has(value)) this.allowance.set(value, (this.allowance.get(value) ?? 0) + 1);
       }

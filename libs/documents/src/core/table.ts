@@ -1,4 +1,4 @@
-import { labelOfCell, withNameParts } from '@blotter/pii';
+import { type CellReading, Table as Headings } from '@blotter/pii';
 import type { About, Place, Rereading } from '../format.js';
 import { type EditableText, unescaped } from './editable-text.js';
 
@@ -9,165 +9,39 @@ export interface Cell {
   rereadings?: readonly Rereading[];
 }
 
-type KnownLabel = ReturnType<typeof labelOfCell>;
+type Inspect = (text: EditableText, about: About) => void;
 
-const MAX_LABEL_LENGTH = 80;
-const MAX_FORMER_HEADINGS = 3;
-const TOTALS = /^(?:(?:grand |sub)?totals?|sum of \w+|average):?$/i;
-/** Too long or too loud to be a name that is also a label, such as Nino. */
-const CAPTION = /^(?:\p{Lu}\P{Lu}{5,}|\P{Ll}+)$/u;
-const CAPITALISED_WORD = /^\p{Lu}[\p{Ll}\p{M}][\p{L}\p{M}'’-]*$/u;
-
-/**
- * Gives the cells of one table their headings and labels as context. The header is the widest row of labels so far,
- * so titles above it and empty rows within it change nothing.
- */
+/** Offers the cells of one table, each with its headings and labels as context. */
 export class Table {
-  private headings = new Map<number, string>();
-  /** A row that may head a second table, or may be data. Both readings are tried. */
-  private laterHeadings = new Map<number, string>();
-  /** Known labels that a wider row displaced, which may have been only data with a remark. */
-  private readonly formerHeadings = new Map<number, string[]>();
-  private afterGap = false;
-  private rows = 0;
-  /** Of the last row, if it was taken for headings: the cells that follow a label, in case it begins a form. */
-  private possibleValues: Array<{ label: Cell; value: Cell }> = [];
+  private readonly headings: Headings<Cell & { text: string }>;
 
   /** @param revisit Takes a cell of the row before once more, when it turns out to have a label. */
-  constructor(
-    private readonly inspect: (text: EditableText, about: About) => void,
-    private readonly revisit = inspect,
-  ) {}
+  constructor(inspect: Inspect, revisit = inspect) {
+    this.headings = new Headings(
+      (cell, reading) => inspect(ungrouped(cell.content), aboutCell(cell, reading)),
+      (cell, reading) => revisit(cell.content, aboutCell(cell, reading)),
+    );
+  }
 
   addRow(row: readonly Cell[]): void {
-    const cells = row.filter((cell) => cell.content.text.trim() !== '');
-    const labels = cells.filter((cell) => isLabel(cell.content.text));
-    // Headers may end in years or dates, but data seldom has so many labels and no other text.
-    const isHeaderLike = labels.length > 0 && labels.length >= (this.headings.size > 1 ? 1 : 0.6) * cells.length;
-    const isHeader = isHeaderLike && labels.length === cells.length && cells.length > this.headings.size;
-
-    const known = cells.map(({ content: { text } }) => (isLabel(text) ? labelOfCell(text.trim()) : undefined));
-    const rowLabels = this.rowLabelsOf(cells, known, isHeader);
-    if (cells.length > 0 && (isHeader || this.possibleValues.length > 0)) this.settleForm(cells, known, isHeader);
-    cells.forEach((cell, index) => {
-      const [left, right] = [cells[index - 1], cells[index + 1]];
-      const contexts = this.contextsOf(cell, left, cells.length, rowLabels[index]);
-      this.inspect(ungrouped(cell.content), {
-        place: cell.place,
-        contexts: isCaption(cell, known[index], contexts) ? [] : contexts,
-        rereadings: cell.rereadings ?? (isHeader ? undefined : this.asPartOfName(cell, left, right)),
-      });
-    });
-
-    // A form may have each row of labels above its row of values.
-    const isLabelRow = known.every(Boolean) && known.some((label) => !label?.isWeak);
-    const startsTable = this.afterGap || (this.rows === 1 && this.headings.size === 1) || this.headings.size === 0;
-    if (isHeader) {
-      // A lone cell with nothing under it was a title.
-      if (this.headings.size > 1 || this.rows > 1) this.retire(this.headings);
-      this.retire(this.laterHeadings);
-      this.laterHeadings = this.rows > 2 || this.headings.size > 2 ? this.headings : new Map<number, string>();
-      this.headings = byColumn(labels);
-    } else if (
-      isHeaderLike &&
-      (startsTable || isLabelRow || labels.length > Math.max(this.headings.size, this.laterHeadings.size))
-    ) {
-      if (this.headings.size > 0) this.laterHeadings = byColumn(labels);
-      else this.headings = byColumn(labels);
-    }
-    if (cells.length > 0) this.rows++;
-    this.afterGap = cells.length === 0 || (cells.length === 1 && this.headings.size > 1);
-  }
-
-  /** `Surname | Young | Password | shadow` looks like headings, until labels stand under its labels. */
-  private settleForm(cells: Cell[], known: readonly KnownLabel[], isHeader: boolean): void {
-    const pairs = this.possibleValues.splice(0);
-    const labelsAbove = new Map(pairs.map(({ label }) => [label.column, label.content.text]));
-    const isUnderLabel = ({ column, content }: Cell, index: number) =>
-      known[index]?.isWeak === false &&
-      // `Nino` may be a name.
-      !/^\p{Lu}\p{Ll}{1,4}$/u.test(content.text) &&
-      (labelsAbove.get(column) ?? content.text) !== content.text;
-    if (pairs.length > 0 && cells.some(isUnderLabel)) {
-      for (const { label, value } of pairs)
-        this.revisit(value.content, { place: value.place, contexts: [label.content.text.trim()] });
-    }
-    if (!isHeader || cells.length <= 2) return;
-    for (let index = 1; index < cells.length; index += 2) {
-      if (!known[index - 1] || known[index]) continue;
-      cells[index] = { ...cells[index]!, content: editedOnce(cells[index]!.content) };
-      this.possibleValues.push({ label: cells[index - 1]!, value: cells[index]! });
-    }
-  }
-
-  private retire(headings: ReadonlyMap<number, string>): void {
-    for (const [column, heading] of headings) {
-      const former = this.formerHeadings.get(column) ?? [];
-      if (former.length < MAX_FORMER_HEADINGS && !former.includes(heading) && labelOfCell(heading)) {
-        this.formerHeadings.set(column, [...former, heading]);
-      }
-    }
-  }
-
-  /** For each cell, the known label to its left, as in a form, or at the start of a row that stands for a column. */
-  private rowLabelsOf(
-    cells: readonly Cell[],
-    known: readonly KnownLabel[],
-    isHeader: boolean,
-  ): Array<string | undefined> {
-    const texts = cells.map(({ content }) => content.text.trim());
-    const isBody = this.headings.size > 1 && !this.afterGap && this.headings.get(cells[0]?.column ?? 0) !== texts[0];
-    // In a header, what follows a label is the next heading, or a year.
-    const hasValues = texts.some((text) => !isLabel(text) && !/^(?:19|20)\d\d$/.test(text));
-    if (!hasValues && (isHeader || !isBody)) return [];
-    let label: string | undefined;
-    let reach = 0;
-    return texts.map((text, index) => {
-      const own = index <= reach ? label : undefined;
-      if (!known[index]) return own;
-      label = text;
-      reach = index === 0 ? Infinity : index + 1;
-      return undefined;
-    });
-  }
-
-  private contextsOf({ column, content }: Cell, left: Cell | undefined, width: number, rowLabel?: string): string[] {
-    // The caption of a row of totals is no name, though it stands under that heading.
-    if (TOTALS.test(content.text)) return [];
-    const label = left?.content.text.trim();
-    const isFormField = label && isLabel(label) && (width === 2 || label.endsWith(':'));
-    const contexts = [this.headings.get(column), this.laterHeadings.get(column), isFormField ? label : rowLabel];
-    const former = this.formerHeadings.get(column)?.filter((heading) => !contexts.includes(heading)) ?? [];
-    return contexts.filter((context) => context !== undefined).concat(former);
-  }
-
-  /** A first name and a surname may stand side by side, with no heading to say so. */
-  private asPartOfName(cell: Cell, left?: Cell, right?: Cell): Rereading[] | undefined {
-    if (!CAPITALISED_WORD.test(cell.content.text)) return undefined;
-    const range = { start: 0, end: cell.content.text.length, contexts: [] };
-    return [
-      ...(left && this.mayShareName(left, cell) ? [{ ...range, before: `${left.content.text} ` }] : []),
-      ...(right && this.mayShareName(cell, right) ? [{ ...range, after: ` ${right.content.text}` }] : []),
-    ];
-  }
-
-  private mayShareName(first: Cell, second: Cell): boolean {
-    return (
-      second.column === first.column + 1 &&
-      CAPITALISED_WORD.test(first.content.text) &&
-      CAPITALISED_WORD.test(second.content.text) &&
-      ![first, second].some(({ column }) => /name|^person /i.test(this.headings.get(column) ?? ''))
+    this.headings.addRow(
+      row.map(({ content, column, place, rereadings }) => ({
+        text: content.text,
+        content: editedOnce(content),
+        column,
+        place,
+        rereadings,
+      })),
     );
   }
 }
 
-/** In a form, a label stands under the one before it, and is not its value. Yet a password may well be "Password". */
-function isCaption({ content }: Cell, label: KnownLabel, contexts: readonly string[]): boolean {
-  if (!label || label.isWeak || !CAPTION.test(content.text.trim())) return false;
-  return label.kind === 'name' || contexts.every((context) => labelOfCell(context)?.kind !== label.kind);
+function aboutCell({ content, place, rereadings }: Cell, { contexts, isHeading, neighbours }: CellReading): About {
+  const amidNeighbours = neighbours?.map((around) => ({ ...around, start: 0, end: content.text.length, contexts: [] }));
+  return { place, contexts, isHeading, rereadings: rereadings ?? amidNeighbours };
 }
 
-/** For a cell that is inspected twice. */
+/** A cell may be inspected twice. */
 function editedOnce(content: EditableText): EditableText {
   let isEdited = false;
   return {
@@ -182,13 +56,4 @@ function editedOnce(content: EditableText): EditableText {
 /** A spreadsheet may have saved an SSN or a phone number as 287,439,420. */
 function ungrouped(content: EditableText): EditableText {
   return /^\d{1,3}(?:,\d{3}){2,}$/.test(content.text) ? unescaped(content, /,/g, () => '') : content;
-}
-
-function isLabel(text: string): boolean {
-  return text.length <= MAX_LABEL_LENGTH && /\p{L}/u.test(text) && !/\d{3}|\S@|\d[/.-]\d/.test(text);
-}
-
-function byColumn(cells: readonly Cell[]): Map<number, string> {
-  const headings = withNameParts(cells.map((cell) => cell.content.text.trim()));
-  return new Map(cells.map((cell, index) => [cell.column, headings[index]!]));
 }

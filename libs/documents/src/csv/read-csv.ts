@@ -1,40 +1,32 @@
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { CsvError, type Options, parse } from 'csv-parse';
+import { DELIMITERS, rowAt } from '@blotter/pii';
 import { type EditableText, overwrite, slice, whole } from '../core/editable-text.js';
 import { inspectValue } from '../core/encoded-content.js';
 import { type Cell, Table } from '../core/table.js';
 import { corrupt } from '../document-error.js';
 import type { Format } from '../format.js';
-import { chunksOf, openTextFile } from '../text/text-file.js';
+import { openTextFile } from '../text/text-file.js';
 
-const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_CHARACTERS = 32_768;
 const FORMULA_START = /^[=+\-@]/;
-const AS_SAVED: Options = { relax_column_count: true, relax_quotes: true, record_delimiter: ['\r\n', '\n', '\r'] };
 
-export const readCsv: Format = async (bytes, job) => {
+export const readCsv: Format = (bytes, job) => {
   const { content, write } = openTextFile(bytes, job);
   const delimiter = delimiterOf(content.text.slice(0, SAMPLE_CHARACTERS));
   const table = new Table((cell, about) => inspectValue(cell, job, about));
-  let at = 0;
-  let row = 0;
-
-  const addRow = (values: string[]) => {
-    row++;
-    const cells = values.map((value, index): Cell => {
-      const length = lengthInSource(content.text, at, value);
-      const source = slice(content, at, at + length);
-      at += length + (content.text.startsWith('\r\n', at + length) ? 2 : 1);
-      return { content: cellText(source, value, delimiter), column: index, place: { row, column: index + 1 } };
-    });
-    table.addRow(cells);
-    return null;
-  };
-  try {
-    await pipeline(Readable.from(chunksOf(content.text)), parse({ ...AS_SAVED, delimiter, on_record: addRow }));
-  } catch (error) {
-    throw error instanceof CsvError ? corrupt('CSV file', `a quotation mark in row ${row + 1} is never closed`) : error;
+  for (let at = 0, row = 1; at < content.text.length; row++) {
+    const { cells, next, isUnclosed } = rowAt(content.text, at, delimiter);
+    if (isUnclosed) throw corrupt('CSV file', `a quotation mark in row ${row} is never closed`);
+    table.addRow(
+      cells.map(({ text, start, end, isQuoted }, column): Cell => {
+        const value = isQuoted ? text.replaceAll('""', '"') : text;
+        return {
+          content: cellText(slice(content, start, end), value, delimiter),
+          column,
+          place: { row, column: column + 1 },
+        };
+      }),
+    );
+    at = next;
   }
   return write;
 };
@@ -56,15 +48,6 @@ function delimiterOf(sample: string): string {
 
 function quoted(value: string): string {
   return `"${value.replaceAll('"', '""')}"`;
-}
-
-function lengthInSource(text: string, at: number, value: string): number {
-  if (text[at] !== '"') return value.length;
-  if (text.startsWith(quoted(value), at)) return quoted(value).length;
-  // Text after the closing quote: the parser keeps the outer quotes and undoubles those inside.
-  const inner = /"(?:[^"]|"")*"/y;
-  inner.lastIndex = at;
-  return value.length + (inner.exec(text)?.[0].slice(1, -1).match(/""/g)?.length ?? 0);
 }
 
 function cellText(source: EditableText, value: string, delimiter: string): EditableText {

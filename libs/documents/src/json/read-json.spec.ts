@@ -12,8 +12,7 @@ describe('JSON', () => {
     ],
     ['["\\u00e9 v\\u0040example.com\\n"]', '["\\u00e9 [EMAIL_ADDRESS]\\n"]'],
     ['{"a": "v@example.com", "a": 1}', '{"a": "[EMAIL_ADDRESS]", "a": 1}'],
-    ['{"a@example.com": 1, "b@example.com": 2}', '{"[EMAIL_ADDRESS]": 1, "[EMAIL_ADDRESS] 2": 2}'],
-    ['{"body": "{\\"ssn\\": 287439420}"}', '{"body": "{\\"ssn\\": \\"[US_SSN]\\"}"}'],
+    ['{"a@example.com": 1, "b@example.com": 2}', '{"[EMAIL_ADDRESS]": 1, "[EMAIL_ADDRESS] (2)": 2}'],
     ['[{"name": "SSN", "value": "287439420"}]', '[{"name": "SSN", "value": "[US_SSN]"}]'],
     [`["${base64('Ask Victor Prescott')}"]`, `["${base64('Ask [PERSON]')}"]`],
     ['{"ssn": "287439420"}\n{"old": 287439420}\n', '{"ssn": "[US_SSN]"}\n{"old": "[US_SSN]"}\n'],
@@ -31,6 +30,7 @@ describe('JSON', () => {
     ['[{"first":"#","last":"#"}]', 'Long', 'PERSON'],
     ['{"employee":{"last":"#"}}', 'Best', 'PERSON'],
     ['{"user":{"pass":"#"}}', 'sunshine', 'PASSWORD'],
+    ['{"body": "{\\"ssn\\": \\"#\\"}"}', '287439420', 'US_SSN'],
   ])('knows a value by its surroundings in %s', async (template, value, type) => {
     expect(await redactText('a.json', template.replaceAll('#', value), { scanner: createScanner() })).toBe(
       template.replaceAll('#', `[${type}]`),

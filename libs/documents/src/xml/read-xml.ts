@@ -1,7 +1,6 @@
-import { labelOfCell } from '@blotter/pii';
+import { isEmptyName, isNaming, labelFor, labelOfCell } from '@blotter/pii';
 import { type EditableText, encoded, fixed, identifier, joined, slice } from '../core/editable-text.js';
 import { inspectValue, uri } from '../core/encoded-content.js';
-import { isEmptyName, isNaming, labelsFor } from '../core/labels.js';
 import type { Splices } from '../core/splices.js';
 import { Table } from '../core/table.js';
 import type { About, Format, Job } from '../format.js';
@@ -66,6 +65,12 @@ function read(bytes: Buffer, job: Job, isDita: boolean) {
   parser.write(content.text);
   parser.end();
   return write;
+}
+
+/** Contexts for a value, from its own name, its parent's, and what a sibling says that it is. */
+function labelsFor(name?: string, parent?: string, describedAs?: string): string[] {
+  if (name === undefined) return [];
+  return isEmptyName(name) ? [describedAs, parent].filter((label) => label !== undefined) : [labelFor(name, parent)];
 }
 
 function addCell(row: OpenCell[], element: XmlElement): OpenCell {

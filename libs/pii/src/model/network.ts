@@ -1,169 +1,187 @@
-// Runs the tagger that training/network.py defines: five residual convolutions over word, spelling and shape rows.
-// After each but the last, a gate (training/gates.py) stops the tokens that are plainly no part of a name.
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { tokenize, type Token } from '../text/tokens';
-import { keyOf, MAX_TRIGRAMS, SHAPE_ROWS, shapeRow, TRIGRAM_ROWS, trigramRow, wordHash } from './features';
-import { WordTable } from './word-table';
+// Runs the tagger that training/network.py defines: six residual convolutions over the sum of a token's rows.
+// After each, a token stops if its outputs leave no doubt.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ASSETS } from '../assets';
+import type { Token } from '../text/tokens';
+import type { Word } from '../text/words';
+import { addCueRows, addSpacelessRows, addWordRows, FEATURE_ROWS, shapeRow, Table } from './features';
+import { Weights, WIDTH } from './weights';
 
-/** Outside any name, then the beginning and the inside of each kind of name. */
-export const TAGS = 9;
-const WIDTH = 96;
-const CODE_WIDTH = 32;
-const OUTPUT_WIDTH = 16;
-const ROW_BYTES = 2 * WIDTH;
+/** Plain text and each kind, then unused ones. The last says whether a token begins a value. */
+export const OUTPUTS = 16;
+const CUE_WIDTH = 32;
+const ROW = 2 * WIDTH;
 const STATE_STEPS = 256;
-const DILATIONS = [1, 2, 4, 8, 1];
-/** How many tokens to each side can affect a tag. */
-const REACH = DILATIONS.reduce((sum, step) => sum + step);
+const SURE = 6 * STATE_STEPS;
+/** How far each block looks to either side. */
+const STEPS = [1, 2, 4, 8, 1, 3];
+const [NEAR_PAST, FAR_PAST, FUTURE] = [3 / 4, 15 / 16, 7 / 8].map((fade) => fade * 0x8000) as [number, number, number];
+const [STORE, STORE_POSITIVE, ADD] = [0, 1, 2];
+
+/** A long text is read in windows, each with so many tokens of its neighbours. */
 const WINDOW = 512;
-/** Rows of zeros around a window, for the widest tap. The kernel's overrun of two rows fits in it too. */
+const OVERLAP = 48;
+/** Rows of zeros around a window, for the widest step. The kernel's overrun of two rows fits in it too. */
 const MARGIN = 8;
-const STATE = MARGIN * ROW_BYTES;
-const PLANE_BYTES = (WINDOW + MARGIN) * ROW_BYTES;
-/** The three taps of the tokens that are still live, packed together. */
-const BEFORE = STATE + PLANE_BYTES;
-const LIVE = BEFORE + PLANE_BYTES;
-const AFTER = LIVE + PLANE_BYTES;
-const HIDDEN = AFTER + PLANE_BYTES;
-const FILES = HIDDEN + PLANE_BYTES;
-const GATE_BYTES = 4 + ROW_BYTES;
-const PAGE_BYTES = 0x10000;
+const PLANE = (WINDOW + MARGIN) * ROW;
+const STATE = MARGIN * ROW;
+/** The inputs of the tokens that are still live, packed together. */
+const BEFORE = STATE + PLANE;
+const AFTER = BEFORE + PLANE;
+const LIVE = AFTER + PLANE;
+const CONTEXT = LIVE + PLANE;
+const HIDDEN = CONTEXT + PLANE;
+/** The summed rows of the latest words. */
+const EMBEDDINGS = HIDDEN + PLANE;
+const SLOTS = 1 << 15;
 
 interface Kernel {
   addRow(to: number, from: number, width: number): void;
   copyRow(to: number, from: number): void;
-  passes(row: number, gate: number): 0 | 1;
-  layer(...parameters: number[]): void;
+  fadeCues(cues: number, output: number, rows: number, step: number, fade: number): void;
+  leader(row: number, margin: number): number;
+  layer(
+    input: number,
+    taps: number,
+    tapStep: number,
+    output: number,
+    outputs: number,
+    rows: number,
+    weights: number,
+    ending: number,
+  ): void;
 }
 
-// TypeScript declares WebAssembly only with the browser's types.
 declare const WebAssembly: {
-  Memory: new (options: { initial: number }) => { buffer: ArrayBuffer };
   Module: new (code: Uint8Array) => object;
   Instance: new (module: object, imports: object) => { exports: Kernel };
 };
 
+/** Takes a token that may be part of a value, with its outputs in an array that is used again. */
+export type Visit = (index: number, outputs: Float64Array) => void;
+
 export class Network {
+  readonly weights = new Weights(EMBEDDINGS + SLOTS * ROW);
   private readonly kernel: Kernel;
-  private readonly numbers: Int16Array;
-  private readonly common: WordTable;
-  private readonly rare: WordTable;
-  private readonly trigrams: number;
-  private readonly shapes: number;
-  private readonly layers: number;
-  private readonly gates: number;
+  private readonly numbers = new Int16Array(this.weights.memory.buffer);
+  private readonly owners = new Array<Word | undefined>(SLOTS).fill(undefined);
+  private nextSlot = 0;
+  /** The row of state that `add` adds to. */
+  private target = 0;
+  private readonly live = new Uint16Array(WINDOW);
+  private readonly outputs = new Float64Array(OUTPUTS);
 
-  constructor(folder = join(dirname(require.resolve('blotter-a2a/package.json')), 'libs/pii/assets')) {
-    const paths = ['network.bin', 'common-words.bin', 'rare-words.bin'].map((name) => join(folder, name));
-    const bytes = paths.reduce((sum, path) => sum + statSync(path).size, FILES);
-    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
-    const code = new WebAssembly.Module(readFileSync(join(folder, 'kernel.wasm')));
-    this.kernel = new WebAssembly.Instance(code, { env: { memory } }).exports;
-    this.numbers = new Int16Array(memory.buffer);
-
-    let free = FILES;
-    const [network, common, rare] = paths.map((path) => {
-      const offset = free;
-      free += readInto(new Uint8Array(memory.buffer, offset), path);
-      return offset;
-    }) as [number, number, number];
-    this.trigrams = network;
-    this.shapes = this.trigrams + TRIGRAM_ROWS * WIDTH;
-    this.gates = this.shapes + SHAPE_ROWS * WIDTH;
-    this.layers = this.gates + (DILATIONS.length - 1) * GATE_BYTES;
-    this.common = new WordTable(memory.buffer, common, WIDTH);
-    this.rare = new WordTable(memory.buffer, rare, CODE_WIDTH);
+  constructor() {
+    const code = new WebAssembly.Module(readFileSync(join(ASSETS, 'kernel.wasm')));
+    this.kernel = new WebAssembly.Instance(code, { env: { memory: this.weights.memory } }).exports;
   }
 
-  /** Whether a word in lower case is mostly not a name, as with `mark` and `hill`. */
-  isOrdinary(word: string): boolean {
-    return this.common.isOrdinary(wordHash(keyOf(word)));
+  /** Visits the tokens in no particular order, and leaves out those that are surely plain text. */
+  run(tokens: readonly Token[], visit: Visit): void {
+    for (let first = 0; first < tokens.length;) {
+      const from = Math.max(0, first - OVERLAP);
+      const to = Math.min(tokens.length, from + WINDOW);
+      const last = to === tokens.length ? to : to - OVERLAP;
+      this.embed(tokens, from, to);
+      this.mix(from, to - from, first, last, visit);
+      first = last;
+    }
   }
 
-  /** Calls `visit` in order with each token that passes the gates, its number and `TAGS` scores, in an array that is used again. */
-  run(text: string, visit: (token: Token, index: number, logits: Float64Array) => void): void {
-    // Windows overlap by the network's reach, so the result is that of one pass over everything.
-    for (let from = 0, first = 0, passed = 0; ; first = REACH, passed += WINDOW - 2 * REACH) {
-      const tokens = tokenize(text, from, WINDOW);
-      const isLast = tokens.length < WINDOW;
-      const last = isLast ? tokens.length : WINDOW - REACH;
-      this.embed(text, tokens, from);
-      const count = this.mix(tokens.length);
+  private readonly add = (table: Table, row: number): void => {
+    const { network, common, rare, pieces } = this.weights;
+    if (table === Table.Features) return this.kernel.addRow(this.target, network + row * WIDTH, WIDTH);
+    const { rows, width } = table === Table.Pieces ? pieces : table === Table.CommonWords ? common : rare;
+    this.kernel.addRow(this.target, rows + row * width, width);
+  };
+
+  private embed(tokens: readonly Token[], from: number, to: number): void {
+    let hasIdeographs = false;
+    for (let index = from, row = STATE; index < to; index++, row += ROW) {
+      const token = tokens[index]!;
+      this.kernel.copyRow(row, this.embeddingOf(token.word));
+      this.target = row;
+      this.add(Table.Features, shapeRow(token));
+      if (token.cue) addCueRows(token.cue, this.add);
+      hasIdeographs ||= token.word.isIdeograph;
+    }
+    this.clear(STATE + (to - from) * ROW, MARGIN);
+    if (!hasIdeographs) return;
+    addSpacelessRows(tokens, from, to, this.weights, (index, table, row) => {
+      this.target = STATE + (index - from) * ROW;
+      this.add(table, row);
+    });
+  }
+
+  private embeddingOf(word: Word): number {
+    if (word.slot >= 0) return EMBEDDINGS + word.slot * ROW;
+    const former = this.owners[this.nextSlot];
+    if (former) former.slot = -1;
+    this.owners[(word.slot = this.nextSlot)] = word;
+    this.nextSlot = (this.nextSlot + 1) % SLOTS;
+    this.target = EMBEDDINGS + word.slot * ROW;
+    this.clear(this.target, 1);
+    addWordRows(word, this.weights, this.add);
+    return this.target;
+  }
+
+  /** Runs a window of `count` tokens that begins at `from`, and visits those from `first` up to `last`. */
+  private mix(from: number, count: number, first: number, last: number, visit: Visit): void {
+    const { kernel, live } = this;
+    for (let index = 0; index < count; index++) live[index] = index;
+    const cueLayer = this.weights.network + FEATURE_ROWS * WIDTH;
+    let layer = cueLayer + layerBytes(1, CUE_WIDTH);
+    for (let block = 0; count > 0; block++) {
+      const taps = block ? 4 : 3;
+      this.gather(count, STEPS[block]! * ROW);
+      kernel.layer(BEFORE, taps, PLANE, HIDDEN, WIDTH, count, layer, STORE_POSITIVE);
+      kernel.layer(HIDDEN, 1, 0, LIVE, WIDTH, count, (layer += layerBytes(taps, WIDTH)), ADD);
+      if (!block) this.readContext(count, cueLayer);
+      kernel.layer(LIVE, 2, PLANE, HIDDEN, OUTPUTS, count, (layer += layerBytes(1, WIDTH)), STORE);
+      layer += layerBytes(2, OUTPUTS);
+
+      let kept = 0;
       for (let row = 0; row < count; row++) {
         const index = live[row]!;
-        if (index >= first && index < last) visit(tokens[index]!, passed + index, this.logitsAt(row));
+        // A token that stops keeps its last state, for its neighbours to see.
+        kernel.copyRow(STATE + index * ROW, LIVE + row * ROW);
+        const leader = kernel.leader(HIDDEN + row * ROW, SURE);
+        if (leader === 0) continue;
+        if (block + 1 < STEPS.length && (leader < 0 || Math.abs(this.outputAt(row, OUTPUTS - 1)) <= SURE / 2)) {
+          kernel.copyRow(CONTEXT + kept * ROW, CONTEXT + row * ROW);
+          live[kept++] = index;
+        } else if (from + index >= first && from + index < last) visit(from + index, this.outputsAt(row));
       }
-      if (isLast) return;
-      from = tokens[WINDOW - 2 * REACH - 1]!.end;
+      count = kept;
     }
-  }
-
-  private logitsAt(row: number): Float64Array {
-    for (let tag = 0; tag < TAGS; tag++) logits[tag] = this.numbers[HIDDEN / 2 + row * WIDTH + tag]! / STATE_STEPS;
-    return logits;
-  }
-
-  private embed(text: string, tokens: Token[], from: number): void {
-    this.clear(STATE, tokens.length + MARGIN);
-    for (let index = 0, row = STATE; index < tokens.length; index++, row += ROW_BYTES) {
-      const token = tokens[index]!;
-      const key = keyOf(token.text);
-      const hash = wordHash(key);
-      const space = from ? text.slice(from, token.start) : '\n';
-      from = token.end;
-      this.kernel.addRow(row, this.shapes + shapeRow(token.text, key.length, space) * WIDTH, WIDTH);
-      if (!this.addWord(row, this.common, hash)) this.addUncommon(row, key, hash);
-    }
-  }
-
-  private addUncommon(row: number, key: number[], hash: number): void {
-    this.addWord(row, this.rare, hash);
-    for (let at = 0; at < Math.min(key.length, MAX_TRIGRAMS); at++) {
-      this.kernel.addRow(row, this.trigrams + trigramRow(key, at) * WIDTH, WIDTH);
-    }
-  }
-
-  private addWord(row: number, table: WordTable, hash: number): boolean {
-    const index = table.indexOf(hash);
-    if (index >= 0) this.kernel.addRow(row, table.addressOf(index), table.width);
-    return index >= 0;
-  }
-
-  /** Leaves the numbers of the tokens that passed every gate in `live`, and gives their count. */
-  private mix(count: number): number {
-    for (let index = 0; index < count; index++) live[index] = index;
-    let layer = this.layers;
-    for (let block = 0; block < DILATIONS.length; block++) {
-      if (block) count = this.keepPassing(count, this.gates + (block - 1) * GATE_BYTES);
-      this.gather(count, DILATIONS[block]! * ROW_BYTES);
-      this.kernel.layer(BEFORE, 3, PLANE_BYTES, HIDDEN, WIDTH, count, layer, 1);
-      layer += layerBytes(3);
-      this.kernel.layer(HIDDEN, 1, 0, LIVE, WIDTH, count, layer, 0);
-      layer += layerBytes(1);
-    }
-    this.clear(HIDDEN, count);
-    this.kernel.layer(LIVE, 1, 0, HIDDEN, OUTPUT_WIDTH, count, layer, 0);
-    return count;
   }
 
   private gather(count: number, step: number): void {
-    for (let row = 0, to = 0; row < count; row++, to += ROW_BYTES) {
-      const from = STATE + live[row]! * ROW_BYTES;
+    for (let row = 0, to = 0; row < count; row++, to += ROW) {
+      const from = STATE + this.live[row]! * ROW;
       this.kernel.copyRow(BEFORE + to, from - step);
-      this.kernel.copyRow(LIVE + to, from);
       this.kernel.copyRow(AFTER + to, from + step);
+      this.kernel.copyRow(LIVE + to, from);
     }
   }
 
-  /** A token that is stopped keeps its last state, for its neighbours to see. */
-  private keepPassing(count: number, gate: number): number {
-    let kept = 0;
-    for (let row = 0, from = LIVE; row < count; row++, from += ROW_BYTES) {
-      this.kernel.copyRow(STATE + live[row]! * ROW_BYTES, from);
-      if (this.kernel.passes(from, gate)) live[kept++] = live[row]!;
-    }
-    return kept;
+  /** Tells each token what was said before and after it, further off than the convolutions reach. */
+  private readContext(count: number, layer: number): void {
+    const last = (count - 1) * ROW;
+    this.kernel.layer(LIVE, 1, 0, HIDDEN, CUE_WIDTH, count, layer, STORE_POSITIVE);
+    this.kernel.fadeCues(HIDDEN, CONTEXT, count, ROW, NEAR_PAST);
+    this.kernel.fadeCues(HIDDEN, CONTEXT + 2 * CUE_WIDTH, count, ROW, FAR_PAST);
+    this.kernel.fadeCues(HIDDEN + last, CONTEXT + 4 * CUE_WIDTH + last, count, -ROW, FUTURE);
+  }
+
+  private outputAt(row: number, output: number): number {
+    return this.numbers[HIDDEN / 2 + row * WIDTH + output]!;
+  }
+
+  private outputsAt(row: number): Float64Array {
+    for (let output = 0; output < OUTPUTS; output++) this.outputs[output] = this.outputAt(row, output) / STATE_STEPS;
+    return this.outputs;
   }
 
   private clear(address: number, rows: number): void {
@@ -171,21 +189,7 @@ export class Network {
   }
 }
 
-const live = new Uint16Array(WINDOW);
-const logits = new Float64Array(TAGS);
-const layerBytes = (taps: number) => WIDTH * (4 + taps * ROW_BYTES);
-
-/** Reads straight into the kernel's memory, so that the weights are held once. */
-function readInto(target: Uint8Array, path: string): number {
-  const file = openSync(path, 'r');
-  try {
-    let size = 0;
-    for (let read; (read = readSync(file, target, size, target.length - size, size));) size += read;
-    return size;
-  } finally {
-    closeSync(file);
-  }
-}
+const layerBytes = (taps: number, outputs: number) => outputs * (4 + taps * ROW);
 
 let network: Network | undefined;
 

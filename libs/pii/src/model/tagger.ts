@@ -1,98 +1,116 @@
-import type { Finding } from '../scanner-types';
-import { hasLetterOrDigit, type Token } from '../text/tokens';
-import { loadNetwork } from './network';
+import { Gap, type Token } from '../text/tokens';
+import { hashOf } from './features';
+import { KINDS } from './kinds';
+import { loadNetwork, OUTPUTS } from './network';
 
-const KINDS = ['PERSON', 'ORGANIZATION', 'LOCATION', 'STREET_ADDRESS'] as const;
-/** The types that are made of words, which the model finds. */
-export const NAME_TYPES: ReadonlySet<string> = new Set(KINDS);
+/** A run of tokens that a model takes for a value. */
+export interface Guess {
+  first: number;
+  last: number;
+  /** The greatest chance of any of its tokens to be part of a value. */
+  score: number;
+  /** For each of `KINDS`, its share of that chance. */
+  shares: number[];
+}
 
-/** For each kind. A missed person costs more than a missed place, so the odds of one count double. */
-const WEIGHTS = [2, 1, 1, 1];
+/** All that the detector asks of a model. */
+export interface Model {
+  /** The runs of tokens whose chance of being in a value is at least `threshold`, in order. */
+  guess(tokens: readonly Token[], threshold: number): Guess[];
+  /** Whether a word in lower case is mostly not a name, as with `mark` and `vogel`. */
+  isOrdinary(word: string): boolean;
+}
 
-/** Longer than any address, and a bound on memory. */
+/** What the odds of each kind count for. A missed person costs most, and a doubtful number is seldom anyone's. */
+const WEIGHTS = [1.5, 0.8, 1, 1, 0.4, 0.4, 0.2, 0.2, 0.15, 0.15, 0.2];
+
+/** Longer than any address, and a bound on a slip's harm. */
 const MAX_RUN = 64;
 
-/** A token that is likely enough to be part of a name. */
 interface Tagged {
-  token: Token;
-  /** The chance that it is. */
+  index: number;
   score: number;
-  /** The share of that chance in which it begins one. */
+  /** The chance that it begins a value, if it is in one. */
   beginning: number;
-  /** The chance of each kind. */
-  kinds: number[];
+  chances: number[];
 }
 
-/** Finds names, places and organizations: runs of tokens whose chance of being in one is at least `threshold`. */
-export function tagNames(text: string, threshold: number): Finding[] {
-  const runs = new Runs(text);
-  let next = 0;
-  loadNetwork().run(text, (token, index, logits) => {
-    const tagged = withChances(token, logits);
-    if (tagged.score < threshold) return;
-    if (index !== next) runs.end();
-    runs.add(tagged);
-    next = index + 1;
-  });
-  runs.end();
-  return runs.findings;
-}
-
-export const isOrdinaryWord = (word: string): boolean => loadNetwork().isOrdinary(word);
-
-function withChances(token: Token, logits: Float64Array): Tagged {
-  const kinds: number[] = [];
-  let inside = 0;
-  let beginning = 0;
+function taggedAt(index: number, outputs: Float64Array): Tagged {
+  const chances: number[] = [];
+  let odds = 0;
   for (let kind = 0; kind < KINDS.length; kind++) {
-    const begins = WEIGHTS[kind]! * Math.exp(logits[2 * kind + 1]! - logits[0]!);
-    const odds = begins + WEIGHTS[kind]! * Math.exp(logits[2 * kind + 2]! - logits[0]!);
-    kinds.push(odds);
-    inside += odds;
-    beginning += begins;
+    const lead = outputs[kind + 1]! - outputs[0]!;
+    chances.push(lead < -9 ? 0 : WEIGHTS[kind]! * Math.exp(lead));
+    odds += chances[kind]!;
   }
-  for (let kind = 0; kind < KINDS.length; kind++) kinds[kind]! /= 1 + inside;
-  return { token, score: inside / (1 + inside), beginning: beginning / inside, kinds };
+  for (let kind = 0; kind < KINDS.length; kind++) chances[kind]! /= 1 + odds;
+  return { index, score: odds / (1 + odds), beginning: 1 / (1 + Math.exp(-outputs[OUTPUTS - 1]!)), chances };
 }
 
-/** Gathers neighbouring tokens into findings. */
-class Runs {
-  readonly findings: Finding[] = [];
-  private run: Tagged[] = [];
-
-  constructor(private readonly text: string) {}
-
-  add(tagged: Tagged): void {
-    // The model knows few Greek or Cyrillic words, and would take most for names.
-    if (/^[ά-ώа-џ]/.test(tagged.token.text)) return this.end();
-    if (this.run.length >= MAX_RUN || (this.run.length && this.startsAnother(tagged))) this.end();
+function guess(tokens: readonly Token[], threshold: number): Guess[] {
+  const tagged: Tagged[] = [];
+  loadNetwork().run(tokens, (index, outputs) => {
+    const each = taggedAt(index, outputs);
+    if (each.score < threshold || isSyntax(tokens, index)) return;
+    let at = tagged.length;
+    for (; at > 0 && tagged[at - 1]!.index > index; at--) tagged[at] = tagged[at - 1]!;
+    tagged[at] = each;
+  });
+  const guesses: Guess[] = [];
+  let run: Tagged[] = [];
+  for (let at = 0; at <= tagged.length; at++) {
+    const next = tagged[at];
+    const goesOn = next && at > 0 && next.index === tagged[at - 1]!.index + 1 && run.length < MAX_RUN;
+    if (run.length > 0 && (!goesOn || beginsAnother(tokens[next.index]!, next))) {
+      guesses.push(guessOf(tokens, run));
+      run = [];
+    }
     // Punctuation counts only between two words of a run.
-    if (hasLetterOrDigit(tagged.token.text)) this.run.push(tagged);
+    if (next && !tokens[next.index]!.word.isSymbol) run.push(next);
   }
-
-  end(): void {
-    if (this.run.length) this.addFinding(this.run.splice(0));
-  }
-
-  private startsAnother({ token, beginning }: Tagged): boolean {
-    const last = this.run[this.run.length - 1]!;
-    // A name is seldom cut by a line break or a column's gap. An address often is.
-    const isApart = /[\n\t]| {2}/.test(this.text.slice(Math.max(last.token.end, token.start - 4), token.start));
-    return beginning > (isApart && likeliestKind([last]) !== 'STREET_ADDRESS' ? 0.2 : 0.6);
-  }
-
-  private addFinding(run: Tagged[]): void {
-    const score = run.reduce((best, word) => Math.max(best, word.score), 0);
-    // A sure name lends a little of its chance to the everyday words on either side.
-    const belongs = (word: Tagged) => word.score > score / 3 || !isOrdinaryWord(word.token.text);
-    const start = run.find(belongs)!.token.start;
-    const end = run.findLast(belongs)!.token.end;
-    if (end - start < 2 || !/\p{L}/u.test(this.text.slice(start, end))) return;
-    this.findings.push({ type: likeliestKind(run), start, end, score });
-  }
+  return guesses;
 }
 
-function likeliestKind(run: Tagged[]): string {
-  const totals = KINDS.map((_, kind) => run.reduce((sum, word) => sum + word.kinds[kind]!, 0));
-  return KINDS[totals.indexOf(Math.max(...totals))]!;
+/** No value runs on over a tag, a bar or a closing quote. */
+function isSyntax(tokens: readonly Token[], index: number): boolean {
+  const { word } = tokens[index]!;
+  return (
+    word.isSymbol &&
+    ('"|<>={}'.includes(word.text) || (word.text === "'" && ',:;)'.includes(tokens[index + 1]?.word.text ?? '')))
+  );
 }
+
+const ADDRESS = KINDS.indexOf('STREET_ADDRESS');
+
+function beginsAnother({ word, gap }: Token, { beginning, chances, score }: Tagged): boolean {
+  if (word.isSymbol) return false;
+  // A name is seldom cut by a line break or a column's gap. An address often is.
+  return beginning > (gap > Gap.Space && chances[ADDRESS]! < score / 2 ? 0.15 : 0.6);
+}
+
+function guessOf(tokens: readonly Token[], run: Tagged[]): Guess {
+  const shares = run[0]!.chances;
+  let score = run[0]!.score;
+  let total = score;
+  for (let at = 1; at < run.length; at++) {
+    for (let kind = 0; kind < KINDS.length; kind++) shares[kind]! += run[at]!.chances[kind]!;
+    score = Math.max(score, run[at]!.score);
+    total += run[at]!.score;
+  }
+  for (let kind = 0; kind < KINDS.length; kind++) shares[kind]! /= total;
+  // A sure name lends a little of its chance to the everyday words on either side.
+  const belongs = (each: Tagged) => each.score > score / 3 || !isOrdinary(tokens[each.index]!.word.text);
+  return { first: run.find(belongs)!.index, last: run.findLast(belongs)!.index, score, shares };
+}
+
+function isOrdinary(word: string): boolean {
+  const { weights } = loadNetwork();
+  const hash = hashOf(word);
+  const english = weights.common.indexOf(hash);
+  if (english >= 0 && weights.common.isMarked(english)) return true;
+  const uses = weights.usesOf(hash);
+  const everyday = uses & 3;
+  return everyday >= 2 && everyday >= ((uses >> 2) & 3);
+}
+
+export const TAGGER: Model = { guess, isOrdinary };

@@ -1,7 +1,7 @@
 import { ENTITY_TYPES, type Action } from '@blotter/policy';
 import fc from 'fast-check';
 import { isValidIBAN } from 'ibantools';
-import { passesLuhn } from '../rules/money';
+import { passesLuhn } from '../shapes/checksums';
 import { createReplacer } from './replacer';
 
 const replace = (action: Action, type: string, value: string, key = 'key') =>

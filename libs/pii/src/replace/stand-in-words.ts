@@ -1,9 +1,9 @@
 import { faker } from '@faker-js/faker/locale/en';
-import { STREET_WORDS, US_STATES } from '../rules/streets';
-import { wordSet } from '../text/tokens';
+import { listed } from '../language/languages';
+import { wordSet } from '../text/characters';
 import type { Dice } from './dice';
 
-const { person, location } = faker.definitions;
+const { person, location, date } = faker.definitions;
 const plain = (names: readonly string[] = []) => names.filter((name) => /^[A-Z][a-z]+$/.test(name));
 const GIVEN_NAMES = [
   plain(person.first_name.female),
@@ -14,10 +14,12 @@ const GIVEN_NAMES_LIKE = new Map(GIVEN_NAMES.flatMap((names) => names.map((name)
 const FAMILY_NAMES = plain(person.last_name.generic);
 const TOWN_ENDINGS = ['ton', 'ville', 'field', 'port', 'wood', 'burg', 'ford', 'dale'];
 const COMPANY_KINDS = ['Group', 'Partners', 'Industries', 'Systems', 'Holdings', 'Services'];
-const STATE_CODES = [...wordSet(US_STATES)];
+const STATE_CODES = location.state_abbr;
 const REGIONS: (readonly string[])[] = [STATE_CODES, location.state, location.country];
 
-export const ADDRESS_WORDS = wordSet(STREET_WORDS.toLowerCase());
+export const ADDRESS_WORDS = wordSet(`${listed('streets').join(' ')} p o`);
+export const MONTHS = date.month.wide.toSorted();
+export const WEEKDAYS = date.weekday.wide;
 
 export function inCaseOf(original: string, word: string): string {
   if (original === original.toUpperCase() && original !== original.toLowerCase()) return word.toUpperCase();

@@ -1,10 +1,18 @@
-import { MONTHS, WEEKDAYS } from '../rules/dates';
-import { isIban, passesLuhn } from '../rules/money';
-import { NATIONAL_IDS } from '../rules/national-ids';
+import { isIban, passesLuhn } from '../shapes/checksums';
+import { NATIONAL_IDS } from '../shapes/national-ids';
 import { normalize } from '../text/normalize';
-import { wordsOf } from '../text/tokens';
+import { wordsOf } from '../text/characters';
 import type { Dice } from './dice';
-import { ADDRESS_WORDS, inCaseOf, isStateCode, nameLike, organizationLike, placeLike } from './stand-in-words';
+import {
+  ADDRESS_WORDS,
+  inCaseOf,
+  isStateCode,
+  MONTHS,
+  nameLike,
+  organizationLike,
+  placeLike,
+  WEEKDAYS,
+} from './stand-in-words';
 
 /** Gives the dice for a value, or for a word of one. */
 export type DiceFor = (seed: string) => Dice;

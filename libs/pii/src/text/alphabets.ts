@@ -1,4 +1,4 @@
-import { WORD_CHARACTER } from './tokens';
+import { isIdeographAt, WORD_CHARACTER } from './characters';
 
 const UNKNOWN = 0;
 export const LETTER = 1;
@@ -65,7 +65,8 @@ export const LETTERS_AND_DIGITS = new Alphabet(
   3,
   (character) => {
     if (/[\p{M}\p{Cf}]/u.test(character)) return UNSEEN;
-    return /[\p{L}\p{N}\p{Cs}]/u.test(character) ? LETTER : GAP;
+    if (!/[\p{L}\p{N}\p{Cs}]/u.test(character)) return GAP;
+    return isIdeographAt(character, 0) ? OTHER : LETTER;
   },
   (character) => {
     const base = character.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();

@@ -1,4 +1,4 @@
-import { CAPITAL, DIGIT, EXACT, GAP, LETTER, OTHER, UNSEEN, type Kind } from './alphabets';
+import { DIGIT, EXACT, GAP, OTHER, UNSEEN, type Kind } from './alphabets';
 import { Hash, HashTable } from './hash-table';
 
 export interface PhraseMatch<Value> {
@@ -15,6 +15,7 @@ const ANY_GAPS = GAP_COUNTS - 1;
 
 const isWord = (kind: Kind) => kind <= DIGIT;
 const isSkipped = (kind: Kind) => kind >= GAP;
+const isBoundary = (before: Kind, after: Kind) => !isWord(before) || !isWord(after);
 const always = () => true;
 
 /**
@@ -30,20 +31,10 @@ export class PhraseIndex<Value> {
   private readonly numbers = new Map<Value, number>();
   private readonly hash = new Hash();
 
-  /** @param splitsIdentifiers Whether `phone` is a word of `homePhone` and `phone2`. */
-  constructor(
-    private readonly splitsIdentifiers = false,
-    private readonly alphabet = EXACT,
-  ) {}
+  constructor(private readonly alphabet = EXACT) {}
 
   get size(): number {
     return this.entries.size;
-  }
-
-  /** Without its separators. */
-  lengthOf(phrase: string): number {
-    this.digest(phrase);
-    return this.hash.length;
   }
 
   get(phrase: string): Value | undefined {
@@ -51,23 +42,21 @@ export class PhraseIndex<Value> {
     return this.valueIn(this.entries.get(this.hash));
   }
 
-  /** The phrase then matches with up to `gaps` gaps between its characters. */
-  set(phrase: string, value: Value, gaps: number): void {
-    const length = this.lengthOf(phrase);
+  /** The phrase then matches with as many gaps as any of its spellings had, or with `gaps`. */
+  set(phrase: string, value: Value, gaps?: number): void {
+    const ownGaps = this.digest(phrase);
+    const { length } = this.hash;
     if (length === 0) return;
+    // A long number or name is the same however it is grouped. `Isa` is not `is a`.
+    const isNumber = length >= 7 && /\d/.test(phrase);
+    gaps ??=
+      isNumber || (length >= 10 && ownGaps > 0)
+        ? ANY_GAPS
+        : Math.max(ownGaps, this.entries.get(this.hash) % GAP_COUNTS);
     if (!this.numbers.has(value)) this.numbers.set(value, this.values.push(value));
     this.entries.set(this.hash, this.numbers.get(value)! * GAP_COUNTS + Math.min(gaps, ANY_GAPS));
     this.digest(phrase, HEAD);
     this.longest.set(this.hash, Math.max(length, this.longest.get(this.hash)));
-  }
-
-  /** The first value given for a phrase stays. */
-  add(phrase: string, value: Value): void {
-    const gaps = this.digest(phrase);
-    const entry = this.entries.get(this.hash);
-    // A long number is the same number however it is grouped. `Isa` is not `is a`.
-    const isNumber = this.hash.length >= 7 && /\d/.test(phrase);
-    this.set(phrase, this.valueIn(entry) ?? value, isNumber ? ANY_GAPS : Math.max(gaps, entry % GAP_COUNTS));
   }
 
   /** The longest acceptable match at each place, in order and not overlapping. */
@@ -77,7 +66,7 @@ export class PhraseIndex<Value> {
     for (let start = 0, before = OTHER; start < text.length; start++) {
       const kind = this.alphabet.kindAt(text, start);
       if (kind === UNSEEN) continue;
-      const match = !isSkipped(kind) && this.isBoundary(before, kind) && this.matchAt(text, start, accepts);
+      const match = !isSkipped(kind) && isBoundary(before, kind) && this.matchAt(text, start, accepts);
       before = kind;
       if (!match) continue;
       matches.push(match);
@@ -87,7 +76,8 @@ export class PhraseIndex<Value> {
     return matches;
   }
 
-  private matchAt(text: string, start: number, accepts: (match: PhraseMatch<Value>) => boolean) {
+  /** The longest acceptable match that begins at `start`. */
+  matchAt(text: string, start: number, accepts: (match: PhraseMatch<Value>) => boolean = always) {
     const { alphabet, hash } = this;
     let longest: PhraseMatch<Value> | undefined;
     let limit = HEAD;
@@ -99,7 +89,7 @@ export class PhraseIndex<Value> {
     for (let at = start; limit > 0 && separators <= alphabet.maxSeparators; at++) {
       const kind = alphabet.kindAt(text, at);
       if (kind === UNSEEN) continue;
-      const entry = !isSkipped(before) && this.isBoundary(before, kind) ? this.entries.get(hash) : 0;
+      const entry = !isSkipped(before) && isBoundary(before, kind) ? this.entries.get(hash) : 0;
       if (entry !== 0 && Math.min(gaps, ANY_GAPS) <= entry % GAP_COUNTS) {
         const match = { start, end: at, value: this.valueIn(entry)! };
         if (accepts(match)) longest = match;
@@ -139,11 +129,5 @@ export class PhraseIndex<Value> {
 
   private valueIn(entry: number): Value | undefined {
     return entry === 0 ? undefined : this.values[Math.floor(entry / GAP_COUNTS) - 1];
-  }
-
-  private isBoundary(before: Kind, after: Kind): boolean {
-    if (!isWord(before) || !isWord(after)) return true;
-    const startsPart = after === DIGIT ? before !== DIGIT : after === CAPITAL && before === LETTER;
-    return this.splitsIdentifiers && startsPart;
   }
 }

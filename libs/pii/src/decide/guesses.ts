@@ -1,0 +1,116 @@
+// Turns the model's guesses into findings: their type, their exact bounds, and whether the syntax allows them.
+import { hasRole, type Label } from '../language/cues';
+import { followsImpersonal } from '../labels/impersonal';
+import { afterTitle } from '../labels/names';
+import { isPlaceholder } from '../labels/placeholders';
+import { KINDS } from '../model/kinds';
+import type { Guess } from '../model/tagger';
+import type { Finding } from '../scanner-types';
+import { isUnit, looksCounted } from '../shapes/shape';
+import { isInCode } from '../structure/code';
+import { countDigits, wordSet } from '../text/characters';
+import { EMAIL_WORD, Gap, LINK_WORD, type Token } from '../text/tokens';
+import { Case } from '../text/words';
+
+/** The types that are made of words. */
+export const NAME_TYPES = wordSet('PERSON ORGANIZATION LOCATION STREET_ADDRESS');
+/** What a guess needs under a label that speaks against it, or as a heading. */
+export const PLAIN = 0.9;
+/** A kind that the policy keeps gives way to a person's that has this much of the chance. */
+const MAY_WELL_BE = 0.15;
+const PERSONAL = [KINDS.indexOf('PERSON'), KINDS.indexOf('USERNAME')];
+/** So many tokens back, a label still says what kind of number or secret a value is. */
+const LABEL_REACH = 14;
+const KINDS_OF_LABEL: Partial<Record<string, ReadonlySet<string>>> = {
+  ID_NUMBER: wordSet('code card account pin expiry phone postcode number'),
+  PASSWORD: wordSet('password secret pin'),
+  DATE_TIME: wordSet('date expiry'),
+  PHONE_NUMBER: wordSet('phone code card account'),
+  POSTAL_CODE: wordSet('postcode'),
+};
+const JOINING_SYMBOLS: Partial<Record<string, string>> = { PASSWORD: '!#$%&*+-.?@^_~', USERNAME: '_-' };
+
+/** @param isCell Whether the text is one value under a heading. */
+export function findingOf(
+  text: string,
+  tokens: readonly Token[],
+  guess: Guess,
+  isRedacted: (type: string) => boolean,
+  isCell: boolean,
+): Finding | undefined {
+  const kind = kindOf(guess, isRedacted);
+  const first = kind === 'PERSON' ? afterTitle(tokens, guess.first, guess.last) : guess.first;
+  const symbols = JOINING_SYMBOLS[kind];
+  const last = symbols ? endOfWord(tokens, guess.last, symbols) : guess.last;
+  if (first > last || tokens[first]!.word === EMAIL_WORD || tokens[first]!.word === LINK_WORD) return undefined;
+  const label = labelBefore(tokens, first, kind);
+  const finding = {
+    type: label?.type ?? kind,
+    start: tokens[first]!.start,
+    end: tokens[last]!.end,
+    score: guess.score,
+    reason: 'model',
+  };
+  const value = text.slice(finding.start, finding.end);
+  const isPlain = guess.score >= PLAIN;
+
+  if (!fitsKind(kind, value) && !(kind === 'STREET_ADDRESS' && followsStreetWord(tokens, first))) return undefined;
+  if (!isPlain && isPlaceholder(value)) return undefined;
+  if (!(isPlain && NAME_TYPES.has(kind)) && followsImpersonal(tokens, first)) return undefined;
+  if (kind !== 'AGE' && kind !== 'DATE_TIME' && !NAME_TYPES.has(kind) && looksCounted(value)) {
+    // Most bare numbers are counts, sizes and codes.
+    const isNamed = label ? label.kind !== 'secret' : isPlain && !isCell;
+    if (!isNamed || (isUnit(tokens[last + 1]) && tokens[last + 1]!.gap < Gap.Wide)) return undefined;
+  }
+  return isIdentifier(text, tokens, first, last) && isInCode(text, finding) ? undefined : finding;
+}
+
+/** As a flat's number does. */
+const followsStreetWord = (tokens: readonly Token[], first: number) =>
+  tokens
+    .slice(Math.max(0, first - 2), first)
+    .some(({ cue }) => hasRole(cue, 'streets') || cue?.label?.kind === 'address');
+
+function kindOf({ shares }: Guess, isRedacted: (type: string) => boolean): string {
+  let best = 0;
+  for (let kind = 1; kind < shares.length; kind++) if (shares[kind]! > shares[best]!) best = kind;
+  if (isRedacted(KINDS[best]!)) return KINDS[best]!;
+  return KINDS[PERSONAL.find((kind) => shares[kind]! >= MAY_WELL_BE && isRedacted(KINDS[kind]!)) ?? best]!;
+}
+
+/** The model may stop at a symbol inside a value. */
+function endOfWord(tokens: readonly Token[], guessed: number, symbols: string): number {
+  const joins = ({ word, gap }: Token) =>
+    gap === Gap.None && (word.isSymbol ? symbols.includes(word.text) : !word.isIdeograph);
+  let last = guessed;
+  while (last < guessed + 16 && tokens[last + 1] && joins(tokens[last + 1]!)) last++;
+  while (last > guessed && '.?-_'.includes(tokens[last]!.word.text)) last--;
+  return last;
+}
+
+function fitsKind(kind: string, value: string): boolean {
+  if (NAME_TYPES.has(kind)) return /\p{L}/u.test(value) && (value.length > 1 || value >= '\u2e80');
+  if (kind === 'AGE') return true;
+  if (kind === 'DATE_TIME') return /\d/.test(value) && /\d\D|\D\d|\d{6}/.test(value);
+  // A number may be dictated in words.
+  return (
+    value.length > 2 && (kind === 'PASSWORD' || kind === 'USERNAME' || countDigits(value) > 1 || /[ -]/.test(value))
+  );
+}
+
+function labelBefore(tokens: readonly Token[], first: number, kind: string): Label | undefined {
+  const kinds = KINDS_OF_LABEL[kind];
+  for (let at = first - 1; kinds && at >= Math.max(0, first - LABEL_REACH); at--) {
+    const label = tokens[at]!.cue?.label;
+    if (label && kinds.has(label.kind) && (!label.isWeak || first - at < 6)) return label;
+    if (tokens[at]!.word.case === Case.Digits && tokens[at]!.word.text.length > 3) break;
+  }
+  return undefined;
+}
+
+/** Whether it could be a keyword or a variable: a word or two, in a text of several lines. */
+function isIdentifier(text: string, tokens: readonly Token[], first: number, last: number): boolean {
+  if (tokens[first]!.word.case === Case.Digits || !text.includes('\n')) return false;
+  for (let at = first + 1; at <= last; at++) if (tokens[at]!.gap !== Gap.None && last - first > 1) return false;
+  return true;
+}

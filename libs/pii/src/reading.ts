@@ -1,0 +1,143 @@
+import { actionFor, type Policy } from '@blotter/policy';
+import { joinAddresses } from './decide/addresses';
+import { findingOf, NAME_TYPES, PLAIN } from './decide/guesses';
+import { SURE } from './decide/known-values';
+import { settle, without } from './decide/overlaps';
+import type { Legibility } from './decide/unreadable';
+import { findInCell } from './labels/cells';
+import { cueOf, headsThings, MAX_HEADING } from './labels/headings';
+import { findLabelled } from './labels/labelled';
+import { TAGGER } from './model/tagger';
+import type { Finding, Passage, Span } from './scanner-types';
+import { findShapes, isCertain } from './shapes';
+import { findInRecords } from './structure/records';
+import { normalize } from './text/normalize';
+import { splitIdentifier, tokenize, type Token } from './text/tokens';
+
+/** Low, as a miss costs more than a false alarm. docs/detector.md says how it was chosen. */
+const DEFAULT_THRESHOLD = 0.15;
+/** Below this the model would join whole sentences into one name. */
+const LEAST_MODEL_THRESHOLD = 0.02;
+/** A longer text speaks for itself, and its label would only mislead. */
+const LONGEST_CELL = 200;
+
+/** Finds what one passage shows by itself, by its shapes, its labels and the model. */
+export class Reader {
+  private readonly threshold: number;
+
+  constructor(private readonly policy: Policy) {
+    this.threshold = policy.threshold ?? DEFAULT_THRESHOLD;
+  }
+
+  readonly isRedacted = (type: string): boolean => actionFor(this.policy, type) !== 'keep';
+
+  /** `text` is the passage's, normalized. The findings are in order, and include those of types that are kept. */
+  read(text: string, passage: Passage, legibility: Legibility): { findings: Finding[]; unreadable: Finding[] } {
+    const before = leadOf(passage);
+    const whole = before + text + (passage.after ? normalize(passage.after).text : '');
+    const tokens = tokenize(whole);
+    const own = (findings: Finding[]) => (whole === text ? findings : within(findings, before.length, text.length));
+
+    const label = passage.context ? cueOf(passage.context)?.label : undefined;
+    const inCell = label ? findInCell(text, label) : [];
+    const { claims, labels } = this.claimsIn(
+      whole,
+      tokens,
+      inCell.map((each) => moved(each, before.length)),
+    );
+    const ranked = claims.filter((claim) => claim.score >= this.threshold && !this.isKeptLink(claim));
+    // Most cells of a table are one value, which leaves nothing to the model.
+    const isFilled = ranked.some(({ start, end }) => start <= before.length && end >= before.length + text.length);
+    for (const claim of claims) {
+      if (claim.score >= this.threshold && this.isKeptLink(claim))
+        ranked.push(...this.carriedBy(claim, whole, legibility), claim);
+    }
+    if (!isFilled) {
+      const least =
+        passage.isHeading || headsThings(passage.context) ? Math.max(PLAIN, this.threshold) : this.threshold;
+      const guessed = without(
+        whole,
+        this.guessesIn(whole, tokens, ranked, least, !!passage.context && !passage.before),
+        labels,
+      );
+      // A heading or a key is a name only if it is written as a full one is.
+      for (const each of guessed) if (!passage.isHeading || isFullName(whole, each)) ranked.push(each);
+    }
+    return { findings: own(joinAddresses(whole, settle(whole, ranked))), unreadable: own(legibility.runsIn(tokens)) };
+  }
+
+  /** They may overlap. The earlier of two has the better claim. */
+  private claimsIn(text: string, tokens: Token[], inCell: Finding[]) {
+    const shapes = findShapes(text, tokens);
+    const { values, labels } = findLabelled(text, tokens);
+    const labelled = inCell.length > 0 ? inCell.concat(values) : values;
+    const claims: Finding[] = shapes.filter(isCertain);
+    findInRecords(text, claims, labels);
+    for (const finding of labelled) if (finding.score > 0.8) claims.push(finding);
+    for (const finding of shapes) if (!isCertain(finding)) claims.push(finding);
+    for (const finding of labelled) if (finding.score <= 0.8) claims.push(finding);
+    return { claims, labels };
+  }
+
+  private guessesIn(text: string, tokens: Token[], claims: Finding[], least: number, isCell: boolean): Finding[] {
+    const findings: Finding[] = [];
+    const claimed = claims.length > 0 ? claims.toSorted((a, b) => a.start - b.start) : claims;
+    let next = 0;
+    for (const guess of TAGGER.guess(tokens, Math.max(this.threshold, LEAST_MODEL_THRESHOLD))) {
+      const finding = guess.score >= least ? findingOf(text, tokens, guess, this.isRedacted, isCell) : undefined;
+      if (!finding) continue;
+      while (next < claimed.length && claimed[next]!.end <= finding.start) next++;
+      // A rule knows the bounds of a number better than the model does.
+      const isClaimed = next < claimed.length && claimed[next]!.start < finding.end;
+      const goesOn = isClaimed && finding.type === 'PASSWORD' && finding.start >= claimed[next]!.start;
+      if (!isClaimed || goesOn || NAME_TYPES.has(finding.type)) findings.push(finding);
+    }
+    return findings;
+  }
+
+  /** A kept link yields to whatever its path and query hold. */
+  private carriedBy({ start, end }: Span, text: string, legibility: Legibility): Finding[] {
+    const link = text.slice(start, end);
+    const hostEnd = /^(?:\w+:\/\/)?[^/?#]*/.exec(link)![0].length;
+    const words = link.slice(hostEnd).replace(/[/?&#+]/g, ' ');
+    const { findings } = this.read(words, { text: words }, legibility);
+    return findings.filter(({ score }) => score >= SURE).map((finding) => moved(finding, start + hostEnd));
+  }
+
+  private isKeptLink({ type }: Finding): boolean {
+    return type === 'URL' && !this.isRedacted(type);
+  }
+}
+
+/** What the rules and the model read before a passage: the turn before it, or its label as a form would have it. */
+function leadOf({ text, context, before }: Passage): string {
+  if (before) return normalize(before).text;
+  if (!context || text.length > LONGEST_CELL) return '';
+  return `${splitIdentifier(normalize(context.slice(-MAX_HEADING)).text)
+    .replace(/[_\s:]+/g, ' ')
+    .trim()}: `;
+}
+
+const isFullName = (text: string, { type, start, end }: Finding) =>
+  type === 'PERSON' && /\S \S|^\p{Lo}/u.test(text.slice(start, end));
+
+const moved = ({ type, start, end, score, reason }: Finding, by: number): Finding => ({
+  type,
+  start: start + by,
+  end: end + by,
+  score,
+  reason,
+});
+
+/** The parts of findings that lie in a stretch, counted from its start. */
+function within(findings: Finding[], offset: number, length: number): Finding[] {
+  return findings
+    .map(({ type, start, end, score, reason }) => ({
+      type,
+      start: Math.max(start - offset, 0),
+      end: Math.min(end - offset, length),
+      score,
+      reason,
+    }))
+    .filter(({ start, end }) => start < end);
+}
