@@ -1,13 +1,7 @@
+import { open, Writer, type Content, type Edit, type Opened } from './content';
 import { replacementOf } from './replace/rewrite-finding';
-import { TOKEN_PATTERN } from './replace/token';
-import type { Finding, Passage, Replacer, Scanner, Span } from './scanner-types';
-import { partsOf } from './structure';
-import { pointerOf, readJson, type JsonContainer, type JsonField } from './structure/json';
-import { MAX_DEPTH } from './structure/json-in-text';
-import { syntaxOf } from './structure/json-syntax';
-
-/** A text part, or a data part as parsed JSON. */
-export type Content = { text: string } | { data: unknown };
+import type { Finding, Replacer, Scanner } from './scanner-types';
+import { pointerOf, type JsonField } from './structure/json';
 
 interface Located {
   type: string;
@@ -29,20 +23,6 @@ export interface Entity extends Located {
 
 export interface RedactedEntity extends Located {
   replacement: string;
-}
-
-/** Content as the strings that are scanned: all of a text, or the keys, strings and numbers of data in their order. */
-interface Opened {
-  passages: (Passage | JsonField)[];
-  json?: string;
-}
-
-function open(content: Content): Opened {
-  if ('text' in content) return { passages: [content] };
-  const json = JSON.stringify(content.data) ?? 'null';
-  const fields: JsonField[] = [];
-  readJson(json, (field) => fields.push(field), MAX_DEPTH);
-  return { passages: fields.sort((a, b) => a.start - b.start), json };
 }
 
 /** Scans all contents at once, so that a value found in one is found in all. */
@@ -111,81 +91,6 @@ export function redactContents(
     });
     return { content: writer.result(), entities };
   });
-}
-
-/** Puts back the value of each token that `lookUp` knows, and lists the other tokens. */
-export function restoreContent(
-  content: Content,
-  lookUp: (token: string) => string | undefined,
-): { content: Content; unknown: string[] } {
-  const unknown = new Set<string>();
-  const { passages, json } = open(content);
-  const writer = new Writer(json);
-  for (const passage of passages) {
-    const edits = tokensIn(passage.text).flatMap(({ start, end, syntax }) => {
-      const token = passage.text.slice(start, end);
-      const value = lookUp(token);
-      if (value === undefined) unknown.add(token);
-      return value === undefined ? [] : { start, end, text: syntax ? syntax.write(value, token) : value };
-    });
-    writer.write(passage, edits);
-  }
-  return { content: writer.result(), unknown: [...unknown] };
-}
-
-/** The tokens of a text, each with the syntax in which its value must be written. */
-function tokensIn(text: string): Omit<Finding, 'type' | 'score'>[] {
-  const spansIn = (some: string) =>
-    [...some.matchAll(TOKEN_PATTERN)].map(({ 0: token, index }) => ({ start: index, end: index + token.length }));
-  const spans = spansIn(text);
-  const parts = spans.length > 0 ? (partsOf({ text }) ?? []) : [];
-  const syntaxAt = new Map(
-    parts.flatMap(({ text: own, toSource, syntax }) => spansIn(own).map((span) => [toSource(span).start, syntax])),
-  );
-  return spans.map((span) => ({ ...span, syntax: syntaxAt.get(span.start) }));
-}
-
-interface Edit extends Span {
-  text: string;
-}
-
-function edited(text: string, edits: readonly Edit[]): string {
-  let result = '';
-  let copied = 0;
-  for (const edit of edits) {
-    result += text.slice(copied, edit.start) + edit.text;
-    copied = edit.end;
-  }
-  return result + text.slice(copied);
-}
-
-/** Puts content together again from its passages' edits. */
-class Writer {
-  private text = '';
-  private readonly edits: Edit[] = [];
-  private renamed?: Map<JsonContainer, Map<string, string>>;
-
-  constructor(private readonly json: string | undefined) {}
-
-  write(passage: Passage | JsonField, edits: Edit[]): void {
-    if (!('kind' in passage)) this.text = edited(passage.text, edits);
-    if (!('kind' in passage) || edits.length === 0) return;
-    const { kind, text, start, end, parent } = passage;
-    const source = syntaxOf(passage).write(edited(text, edits), text);
-    this.edits.push({ start, end, text: kind === 'number' ? source : `"${source}"` });
-    if (kind !== 'key') return;
-    this.renamed ??= new Map();
-    this.renamed.set(
-      parent,
-      (this.renamed.get(parent) ?? new Map<string, string>()).set(text, JSON.parse(`"${source}"`) as string),
-    );
-  }
-
-  readonly keyOf = (parent: JsonContainer, key: string): string => this.renamed?.get(parent)?.get(key) ?? key;
-
-  result(): Content {
-    return this.json === undefined ? { text: this.text } : { data: JSON.parse(edited(this.json, this.edits)) };
-  }
 }
 
 function placeOf(field: JsonField, rename?: Writer['keyOf']): Pick<Located, 'path' | 'inKey'> {

@@ -1,11 +1,5 @@
-export {
-  detectContents,
-  redactContents,
-  restoreContent,
-  type Content,
-  type Entity,
-  type RedactedEntity,
-} from './contents';
+export type { Content } from './content';
+export { detectContents, redactContents, type Entity, type RedactedEntity } from './contents';
 export { KnownValues, SURE } from './decide/known-values';
 export { notWithin } from './decide/overlaps';
 export { SlowPatternError } from './decide/policy-matchers';
@@ -15,6 +9,7 @@ export { labelOfCell, withNameParts } from './labels/headings';
 export { detect, redact, restore, type Redaction, type RedactOptions } from './plain-text';
 export { createReplacer } from './replace/replacer';
 export { replacementOf } from './replace/rewrite-finding';
+export { restoreContent } from './restore';
 export { createScanner, DETECTOR_VERSION, loadModel, type TaskScanner } from './scanner';
 export type * from './scanner-types';
 export { JsonError, pointerOf, readJson, type JsonField } from './structure/json';

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { parsePolicy, type Policy } from '@blotter/policy';
-import { detectContents, redactContents, restoreContent, type Entity, type RedactedEntity } from './contents';
+import { detectContents, redactContents, type Entity, type RedactedEntity } from './contents';
 import { createReplacer } from './replace/replacer';
+import { restoreContent } from './restore';
 import { createScanner } from './scanner';
 
 export interface RedactOptions {
