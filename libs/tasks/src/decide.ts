@@ -169,7 +169,11 @@ function work(task: Task | undefined, command: Extract<Command, { ticket: number
       return [{ type: 'cleanup.finished', data: {} }];
     case 'report':
       if (isFinal(task.state)) throw new StaleAttempt();
-      return [...start, ...outputEvents(command.outputs), ...(command.ending ? [end(task, command.ending)] : [])];
+      return [
+        ...start,
+        ...outputEvents(command.outputs, step.queue === 'text'),
+        ...(command.ending ? [end(task, command.ending)] : []),
+      ];
   }
 }
 

@@ -9,10 +9,12 @@ const MAX_NOTES = 32;
 export function evolveContent(before: Task, event: RecordedEvent): Content | undefined {
   const content = before.content ?? begin(event);
   if (!content || event.type === 'task.purged') return undefined;
-  const after = Object.assign({}, content, changes(before, content, event));
+  const after = Object.assign({ ...content }, changes(before, content, event));
   after.bytes += event.bytes ?? 0;
-  if (event.content && event.type !== 'webhook.added')
-    after.payloads = Object.assign({}, content.payloads, { [event.version]: event.content });
+  if (event.content && event.type !== 'webhook.added') {
+    after.payloads = { ...content.payloads };
+    after.payloads[event.version] = event.content;
+  }
   return after;
 }
 

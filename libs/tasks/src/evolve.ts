@@ -6,7 +6,7 @@ import { isFinal, isPaused, isRunning, type Lane, type Queue, type State, type T
 export function evolve(previous: Task | undefined, event: RecordedEvent): Task {
   const before = previous ?? begin(event);
   // On Node 20, a spread with more after it takes ten times as long as this.
-  const task: Task = Object.assign({}, before, changes(before, event));
+  const task: Task = Object.assign({ ...before }, changes(before, event));
   task.version = event.version;
   task.steps = { run: owe(task, 'run', runQueue(task)), fetch: owe(task, 'fetch', fetchQueue(task)) };
   task.content = evolveContent(before, event);

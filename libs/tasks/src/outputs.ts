@@ -5,8 +5,8 @@ import type { ArtifactContent, TaskEvent } from './events';
 // Tokens and notes are read without their artifact. They share its payload, which saves a row, only if that costs little.
 const LIGHT_ARTIFACT_CHARS = 16_000;
 
-/** The events for what a skill has put out. */
-export function outputEvents(outputs: Output[]): TaskEvent[] {
+/** The events for what a skill has put out. The results of a short text need not be measured. */
+export function outputEvents(outputs: Output[], ofShortText: boolean): TaskEvent[] {
   const events: TaskEvent[] = [];
   let notes: Notes | undefined;
   let carrier: ArtifactContent | undefined;
@@ -23,7 +23,7 @@ export function outputEvents(outputs: Output[]): TaskEvent[] {
         break;
       case 'artifact': {
         const { artifact, tokens, tokenFile, facts } = output;
-        const isLight = JSON.stringify(artifact).length <= LIGHT_ARTIFACT_CHARS;
+        const isLight = ofShortText || JSON.stringify(artifact).length <= LIGHT_ARTIFACT_CHARS;
         const content = isLight ? (carrier = { artifact, tokens, tokenFile }) : { artifact };
         if (!isLight && (tokenFile ?? Object.keys(tokens ?? {}).length > 0))
           events.push({ type: 'tokens.saved', data: {}, content: { tokens, tokenFile } });
