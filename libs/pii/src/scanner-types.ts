@@ -1,3 +1,5 @@
+import type { Action } from '@blotter/policy';
+
 /** A run of text, with what stands around it. */
 export interface Passage {
   text: string;
@@ -48,9 +50,21 @@ export interface Scanner {
   find(passages: readonly Passage[]): Finding[][];
 }
 
+/** What is known of a value from where it stands. */
+export interface Standing {
+  /** From a field rule, in place of the type's. */
+  action?: Action;
+  /** Whose record holds it. */
+  subject?: string;
+  /** It is written as a number, as in JSON or SQL. */
+  isNumber?: boolean;
+  /** It is in a FHIR resource, in an element whose form the standard fixes: an id or a reference, or an instant. */
+  fhir?: 'id' | 'instant';
+}
+
 /** Gives one value one replacement, as the policy says. */
 export interface Replacer {
-  replace(type: string, value: string): string;
+  replace(type: string, value: string, standing?: Standing): string;
   /** Each token given out so far, with its value. */
   readonly tokens: ReadonlyMap<string, string>;
 }

@@ -1,3 +1,14 @@
 export { ENTITY_TYPES, type EntityType } from './entity-types';
 export { parsePolicy, PolicyError } from './parse-policy';
-export { ACTIONS, actionFor, mergePolicies, type Action, type Policy, type PolicyPattern } from './policy';
+export {
+  ACTIONS,
+  actionFor,
+  fieldRuleOf,
+  mergePolicies,
+  PRESETS,
+  type Action,
+  type FieldRule,
+  type Policy,
+  type PolicyPattern,
+  type Preset,
+} from './policy';

@@ -1,10 +1,11 @@
 import { RE2JS } from 're2js';
 import { ENTITY_TYPES } from './entity-types';
 import { ACTIONS, type Policy } from './policy';
-import { PatternSchema, PolicySchema, validationFault } from './schema';
+import { FieldRuleSchema, MAX_TERM_LENGTH, PatternSchema, PolicySchema, validationFault } from './schema';
 
 /** Matching costs time in proportion to the compiled size, which repeats such as `(a{50}){50}` multiply. */
 const MAX_PATTERN_INSTRUCTIONS = 1000;
+const MAX_FIELDS = 1000;
 
 export class PolicyError extends Error {
   constructor(
@@ -28,7 +29,12 @@ export function parsePolicy(value: unknown, base: Policy = {}): Policy {
     checkRegex(parseObject(pattern, new PatternSchema(), field).regex ?? '', `${field}.regex`);
   });
   const patterns = [...(base.patterns ?? []), ...(policy.patterns ?? [])];
-  checkEntities(policy.entities ?? {}, [...ENTITY_TYPES, ...patterns.map(({ type }) => type)]);
+  const types = [...ENTITY_TYPES, ...patterns.map(({ type }) => type)];
+  for (const [type, action] of Object.entries(policy.entities ?? {})) {
+    checkType(type, types, `policy.entities.${type}`);
+    checkAction(action, `policy.entities.${type}`);
+  }
+  checkFields(policy.fields ?? {}, types);
   return structuredClone(policy);
 }
 
@@ -44,17 +50,32 @@ function parseObject<Schema extends object>(value: unknown, schema: Schema, fiel
   return Object.fromEntries(Object.entries(schema).filter(([, entry]) => entry !== undefined)) as Schema;
 }
 
-function checkEntities(entities: Record<string, unknown>, types: string[]): void {
-  for (const [type, action] of Object.entries(entities)) {
-    const field = `policy.entities.${type}`;
-    if (!types.includes(type)) {
-      const similar = types.filter((known) => known.includes(type.toUpperCase().slice(0, 5))).slice(0, 4);
-      const cure = similar.length ? `did you mean ${similar.join(' or ')}?` : 'use one such as PERSON or US_SSN.';
-      throw new PolicyError(field, `is not a known type; ${cure} Your own types need an entry in policy.patterns`);
+function checkType(type: string, types: string[], field: string): void {
+  if (types.includes(type)) return;
+  const similar = types.filter((known) => known.includes(type.toUpperCase().slice(0, 5))).slice(0, 4);
+  const cure = similar.length ? `did you mean ${similar.join(' or ')}?` : 'use one such as PERSON or US_SSN.';
+  throw new PolicyError(field, `is not a known type; ${cure} Your own types need an entry in policy.patterns`);
+}
+
+function checkAction(action: unknown, field: string): void {
+  if (!ACTIONS.some((known) => known === action)) throw new PolicyError(field, `must be one of ${ACTIONS.join(', ')}`);
+}
+
+function checkFields(fields: Record<string, unknown>, types: string[]): void {
+  const rules = Object.entries(fields);
+  if (rules.length > MAX_FIELDS) throw new PolicyError('policy.fields', `must have at most ${MAX_FIELDS} entries`);
+  for (const [name, rule] of rules) {
+    if (!name.trim() || name.length > MAX_TERM_LENGTH) {
+      throw new PolicyError('policy.fields', `must have names of 1 to ${MAX_TERM_LENGTH} characters, not blank`);
     }
-    if (!ACTIONS.some((known) => known === action)) {
-      throw new PolicyError(field, `must be one of ${ACTIONS.join(', ')}`);
+    const field = `policy.fields.${name}`;
+    if (typeof rule === 'string') {
+      checkAction(rule, field);
+      continue;
     }
+    const { type, action } = parseObject(rule, new FieldRuleSchema(), field);
+    if (type) checkType(type, types, `${field}.type`);
+    else if (!action) throw new PolicyError(field, 'needs a type or an action');
   }
 }
 

@@ -3,7 +3,13 @@ import { actionFor, mergePolicies, parsePolicy, PolicyError, type Policy } from 
 describe('parsePolicy', () => {
   it('returns a copy of a valid policy', () => {
     const policy: Policy = {
+      preset: 'hipaa',
       action: 'mask',
+      fields: { sku: 'keep', '/rows/*/ref': { type: 'BADGE', action: 'synthesize' }, who: { type: 'PERSON' } },
+      subject: 'patient_id',
+      keepPeople: ['Ana Ruiz'],
+      pictures: 'remove',
+      rasterize: true,
       entities: { PERSON: 'synthesize', BADGE: 'label' },
       never: ['Acme'],
       always: ['Falcon'],
@@ -20,7 +26,7 @@ describe('parsePolicy', () => {
   it.each<[unknown, string]>([
     [null, 'policy must be an object'],
     [[], 'policy must be an object'],
-    [{ acton: 'mask' }, 'policy.acton is unknown; use action'],
+    [{ acton: 'mask' }, 'policy.acton is unknown; use preset, action'],
     [JSON.parse('{"__proto__": {}}'), 'policy.__proto__ is unknown'],
     [{ constructor: 1 }, 'policy.constructor is unknown'],
     [{ action: 'hide' }, 'policy.action must be one of token'],
@@ -28,6 +34,16 @@ describe('parsePolicy', () => {
     [{ entities: [] }, 'policy.entities must be an object'],
     [{ entities: { EMAIL: 'mask' } }, 'did you mean EMAIL_ADDRESS?'],
     [{ entities: { PERSON: 'hide' } }, 'policy.entities.PERSON must be one of'],
+    [{ preset: 'gdpr' }, 'policy.preset must be one of all, personal, hipaa'],
+    [{ fields: ['sku'] }, 'policy.fields must be an object'],
+    [{ fields: { ' ': 'keep' } }, 'policy.fields must have names'],
+    [{ fields: { sku: 'hide' } }, 'policy.fields.sku must be one of'],
+    [{ fields: { sku: {} } }, 'policy.fields.sku needs a type or an action'],
+    [{ fields: { sku: { acton: 'mask' } } }, 'policy.fields.sku.acton is unknown'],
+    [{ fields: { to: { type: 'EMAIL' } } }, 'policy.fields.to.type is not a known type; did you mean EMAIL_ADDRESS?'],
+    [{ subject: 7 }, 'policy.subject must be the name of a field'],
+    [{ keepPeople: 'Ana Ruiz' }, 'policy.keepPeople must be a list'],
+    [{ pictures: 'keep' }, 'policy.pictures must be redact or remove'],
     [{ never: 'Acme' }, 'policy.never must be a list'],
     [{ always: [' '] }, 'policy.always must be a list'],
     [{ always: [7] }, 'policy.always must be a list'],
@@ -54,7 +70,20 @@ describe('parsePolicy', () => {
   });
 });
 
+describe('actionFor', () => {
+  it('takes entities first, then the preset, then the action', () => {
+    const policy: Policy = { preset: 'personal', action: 'mask', entities: { URL: 'label' } };
+    expect(['URL', 'LOCATION', 'PERSON'].map((type) => actionFor(policy, type))).toEqual(['label', 'keep', 'mask']);
+    expect(actionFor({ preset: 'hipaa', action: 'synthesize' }, 'DATE_OF_BIRTH')).toBe('generalize');
+  });
+});
+
 describe('mergePolicies', () => {
+  it('merges fields by name', () => {
+    const merged = mergePolicies({ fields: { a: 'keep', b: 'mask' } }, { fields: { b: { type: 'PERSON' } } });
+    expect(merged.fields).toEqual({ a: 'keep', b: { type: 'PERSON' } });
+  });
+
   it('merges by key, and entities by type', () => {
     const merged = mergePolicies(
       { action: 'label', never: ['a'], entities: { PERSON: 'mask', URL: 'keep' } },

@@ -10,10 +10,10 @@ import {
   ValidateIf,
   validateSync,
 } from 'class-validator';
-import { ACTIONS, type Policy } from './policy';
+import { ACTIONS, PRESETS, type FieldRule, type Policy } from './policy';
 
 const MAX_TERMS = 10_000;
-const MAX_TERM_LENGTH = 200;
+export const MAX_TERM_LENGTH = 200;
 const MAX_PATTERNS = 50;
 const MAX_REGEX_LENGTH = 1000;
 
@@ -27,17 +27,38 @@ const IsTerms = (): PropertyDecorator => (target, key) => {
   Matches(/\S/, { each: true, message })(target, key);
 };
 
+const IsOneOf = (choices: readonly string[]) => IsIn(choices, { message: `must be one of ${choices.join(', ')}` });
+
+const IsTypeName = () =>
+  Matches(/^[A-Z][A-Z0-9_]{0,39}$/, { message: 'must be up to 40 capitals, digits or _, such as EMPLOYEE_ID' });
+
 const fraction = { message: 'must be a number from 0 to 1' };
 
 // Every field starts as undefined, so that an instance's keys are the keys allowed.
 export class PolicySchema implements Policy {
   @Optional()
-  @IsIn(ACTIONS, { message: `must be one of ${ACTIONS.join(', ')}` })
+  @IsOneOf(PRESETS)
+  preset: Policy['preset'] = undefined;
+
+  @Optional()
+  @IsOneOf(ACTIONS)
   action: Policy['action'] = undefined;
 
   @Optional()
   @IsObject({ message: 'must be an object such as {"PERSON": "mask"}' })
   entities: Policy['entities'] = undefined;
+
+  @Optional()
+  @IsObject({ message: 'must be an object such as {"sku": "keep"}' })
+  fields: Policy['fields'] = undefined;
+
+  @Optional()
+  @Length(1, MAX_TERM_LENGTH, { message: 'must be the name of a field, such as patient_id' })
+  subject: Policy['subject'] = undefined;
+
+  @Optional()
+  @IsTerms()
+  keepPeople: Policy['keepPeople'] = undefined;
 
   @Optional()
   @IsTerms()
@@ -67,10 +88,28 @@ export class PolicySchema implements Policy {
   @Optional()
   @IsIn(['refuse', 'allow'], { message: 'must be refuse or allow' })
   unreadable: Policy['unreadable'] = undefined;
+
+  @Optional()
+  @IsIn(['redact', 'remove'], { message: 'must be redact or remove' })
+  pictures: Policy['pictures'] = undefined;
+
+  @Optional()
+  @IsBoolean({ message: 'must be true or false' })
+  rasterize: Policy['rasterize'] = undefined;
+}
+
+export class FieldRuleSchema implements FieldRule {
+  @Optional()
+  @IsTypeName()
+  type: FieldRule['type'] = undefined;
+
+  @Optional()
+  @IsOneOf(ACTIONS)
+  action: FieldRule['action'] = undefined;
 }
 
 export class PatternSchema {
-  @Matches(/^[A-Z][A-Z0-9_]{0,39}$/, { message: 'must be up to 40 capitals, digits or _, such as EMPLOYEE_ID' })
+  @IsTypeName()
   type?: string = undefined;
 
   @Length(1, MAX_REGEX_LENGTH, { message: `must be a string of 1 to ${MAX_REGEX_LENGTH} characters` })

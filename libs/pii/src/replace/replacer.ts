@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { actionFor, type Policy } from '@blotter/policy';
-import type { Replacer } from '../scanner-types';
+import type { Replacer, Standing } from '../scanner-types';
 import { Dice } from './dice';
 import { synthesize } from './synthesize';
 import { formatToken } from './token';
@@ -17,13 +17,14 @@ export function createReplacer(policy: Policy, key: Uint8Array, sink?: TokenSink
   const digest = (purpose: string, value: string) =>
     createHmac('sha256', key).update(`${purpose}:${value}`, 'utf16le').digest();
 
-  function replace(type: string, value: string): string {
-    switch (actionFor(policy, type)) {
+  function replace(type: string, value: string, { action }: Standing = {}): string {
+    switch (action ?? actionFor(policy, type)) {
       case 'token': {
         const token = formatToken(type, digest('token', value));
         (sink ?? tokens).set(token, value);
         return token;
       }
+      case 'generalize':
       case 'label':
         return `[${type}]`;
       case 'mask':
