@@ -16,12 +16,13 @@ TRIGRAM_ROWS = 1 << 15
 USE_ROWS = TRIGRAM_ROWS + 320 + 64
 CUE_ROWS = USE_ROWS + 256 + 160
 FEATURE_ROWS = CUE_ROWS + 96
-STEPS = [1, 2, 4, 8, 1, 3]
+# For each block: how far it looks to either side, and the width of its hidden layer.
+STEPS, HIDDEN_WIDTHS = [1, 2, 4, 8, 1], [96, 64, 48, 32, 48]
 # How fast the cues of earlier tokens fade, for the near and the far past, and those of later ones.
 FADES = (3 / 4, 15 / 16, 7 / 8)
 CHUNK = 64
 # A token stops once one output leads the others by this much.
-SURE = 6.0
+SURE = 5.0
 # Tables are stored as bytes in steps of 1/32, weights in steps of 1/4096, and states are computed in steps of 1/256.
 TABLE_STEPS, WEIGHT_STEPS, STATE_STEPS = 32, 4096, 256
 TABLE_LIMIT, WEIGHT_LIMIT = 127 / TABLE_STEPS, 32767 / WEIGHT_STEPS
@@ -54,8 +55,8 @@ class Tagger(nn.Module):
     def __init__(self):
         super().__init__()
         self.cues = nn.Linear(WIDTH, CUE_WIDTH)
-        self.mixers = nn.ModuleList(nn.Linear((4 if block else 3) * WIDTH, WIDTH) for block in range(len(STEPS)))
-        self.updates = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in STEPS)
+        self.mixers = nn.ModuleList(nn.Linear((4 if block else 3) * WIDTH, width) for block, width in enumerate(HIDDEN_WIDTHS))
+        self.updates = nn.ModuleList(nn.Linear(width, WIDTH) for width in HIDDEN_WIDTHS)
         self.heads = nn.ModuleList(nn.Linear(2 * WIDTH, OUTPUTS) for _ in STEPS)
 
     def forward(self, state, texts):
@@ -92,27 +93,37 @@ def fixed(tensor, steps, dtype):
     return (tensor.detach().double() * steps).round().clamp(limits.min, limits.max).numpy().astype(dtype).tobytes()
 
 
+def matrices_of(tagger):
+    """Each layer's biases and weights. The first mixer comes as one for each tap, whose products the detector keeps."""
+    for layer in tagger.layers():
+        if layer is tagger.mixers[0]:
+            *neighbours, own = layer.weight.data.split(WIDTH, 1)
+            yield from [*((torch.zeros(WIDTH), each) for each in neighbours), (layer.bias.data, own)]
+        else:
+            yield layer.bias.data, layer.weight.data
+
+
 def write_network(folder, features, tagger):
     """The feature rows, then each layer's biases and its weights, eight outputs at a time and by pairs of inputs."""
     parts = [fixed(features, TABLE_STEPS, "i1")]
-    for layer in tagger.layers():
-        weights = layer.weight.view(layer.out_features // 8, 8, -1, 2).transpose(1, 2)
+    for biases, weights in matrices_of(tagger):
         # The kernel rounds down.
-        parts += [fixed(layer.bias + 0.5 / STATE_STEPS, WEIGHT_STEPS * STATE_STEPS, "<i4"), fixed(weights, WEIGHT_STEPS, "<i2")]
+        parts.append(fixed(biases + 0.5 / STATE_STEPS, WEIGHT_STEPS * STATE_STEPS, "<i4"))
+        parts.append(fixed(weights.reshape(len(biases) // 8, 8, -1, 2).transpose(1, 2), WEIGHT_STEPS, "<i2"))
     (folder / "network.bin").write_bytes(b"".join(parts))
 
 
-def read_network(folder=ASSETS):
-    with open(folder / "network.bin", "rb") as file:
+def read_network():
+    with open(ASSETS / "network.bin", "rb") as file:
 
         def take(count, dtype, steps):
             return torch.from_numpy(np.fromfile(file, dtype, count) / steps).float()
 
         features, tagger = take(FEATURE_ROWS * WIDTH, "i1", TABLE_STEPS).view(-1, WIDTH), Tagger()
-        for layer in tagger.layers():
-            layer.bias.data = take(layer.out_features, "<i4", WEIGHT_STEPS * STATE_STEPS) - 0.5 / STATE_STEPS
-            weights = take(layer.weight.numel(), "<i2", WEIGHT_STEPS).view(layer.out_features // 8, -1, 8, 2)
-            layer.weight.data = weights.transpose(1, 2).reshape(layer.weight.shape)
+        for biases, weights in matrices_of(tagger):
+            biases[:] = take(len(biases), "<i4", WEIGHT_STEPS * STATE_STEPS) - 0.5 / STATE_STEPS
+            stored = take(weights.numel(), "<i2", WEIGHT_STEPS).view(len(biases) // 8, -1, 8, 2)
+            weights[:] = stored.transpose(1, 2).reshape(weights.shape)
     return features, tagger
 
 

@@ -15,7 +15,7 @@ import network
 from documents import WORK
 from network import COMMON_WORDS, FEATURES, KINDS, PIECES, RARE_WORDS, TABLE_LIMIT, WIDTH
 
-BATCH, RATE, SAVE_EVERY = 6144, 1.6e-3, 1000
+BATCH, RATE, SAVE_EVERY = 6144, 1.2e-3, 1000
 STARTS_DOCUMENT, STARTS_VALUE = 1 << 16, 1 << 17
 # A missed value costs more than a false alarm.
 VALUE_WEIGHT = 1.3

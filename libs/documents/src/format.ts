@@ -1,3 +1,4 @@
+import type { FieldPath } from '@blotter/pii';
 import type { EditableText, Range } from './core/editable-text.js';
 import type { Limits } from './limits.js';
 
@@ -38,6 +39,10 @@ export interface About {
   /** Text to read with it, such as the question that it answers. */
   before?: string;
   after?: string;
+  /** Where it stands in its record. */
+  field?: FieldPath;
+  /** A number, which stays one if its replacement is one. */
+  isNumber?: boolean;
   /** What these find is merged with what the whole text shows, so that a value counts once. */
   rereadings?: readonly Rereading[];
   /** For ids and other machinery: searched for values found elsewhere, but not shown to the detector. */

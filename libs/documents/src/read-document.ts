@@ -29,10 +29,15 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
       ...reading,
       encoding: type.encoding,
       embedded: depth > 0,
-      inspect(content, { place, contexts, rereadings, searchOnly } = {}) {
+      inspect(content, { place, contexts, isHeading, before, after, field, isNumber, rereadings, searchOnly } = {}) {
         inspector.add({
           content,
           contexts,
+          isHeading,
+          before,
+          after,
+          field,
+          isNumber,
           rereadings,
           searchOnly,
           place: outerPlace ? { ...place, ...outerPlace } : place,

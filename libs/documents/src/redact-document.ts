@@ -11,7 +11,7 @@ import { Spared, type Spot } from './core/spared.js';
 import { StandIns } from './core/stand-ins.js';
 import { DocumentError } from './document-error.js';
 import { atLeast, redactFileName } from './file-name.js';
-import type { DocumentInput, Job } from './format.js';
+import type { DocumentInput, Job, Place } from './format.js';
 import { fileType } from './identify/file-types.js';
 import { identify, mediaTypeOf } from './identify/identify.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
@@ -33,6 +33,7 @@ export interface RedactOptions extends DetectOptions {
   rasterize?: boolean;
   /** The least score of a finding in the file's name that the content does not bear out. */
   nameThreshold?: number;
+  onReplace?: (replaced: { place: Place; type: string; replacement: string; reason?: string }) => void;
 }
 
 export interface RedactedDocument {
@@ -66,13 +67,15 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   let editedFields = 0;
   let steps = 1;
 
-  function replace({ content }: Field, findings: Finding[]): void {
+  function replace(field: Field, findings: Finding[]): void {
+    const { content, place = {} } = field;
     if (findings.length === 0) return;
     editedFields++;
     content.edit(
       findings.map((finding) => {
         const { type, start, end } = finding;
-        const { replacement, written } = replacementOf(content.text, finding, replacer);
+        const { replacement, written } = replacementOf(content.text, finding, replacer, field);
+        options.onReplace?.({ place, type, replacement, reason: finding.reason });
         counts[type] = (counts[type] ?? 0) + 1;
         standIns.add(type, replacement);
         return { start, end, text: written };
@@ -104,8 +107,11 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
     }
     editedFields = 0;
     spared.startReadingBack(values);
-    const inspector = new Inspector(values, (field, findings) =>
-      replace(field, spared.withoutAllowed(field, findings)),
+    const inspector = new Inspector(
+      values,
+      (field, findings) => replace(field, spared.withoutAllowed(field, findings)),
+      undefined,
+      scanner.fields,
     );
     const onProgress = () => options.onProgress?.(steps, steps);
     const write = await readDocument(bytes, resultType, {

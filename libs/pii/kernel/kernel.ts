@@ -12,9 +12,19 @@ export function addRow(to: usize, from: usize, width: usize): void {
 }
 
 export function copyRow(to: usize, from: usize): void {
-  for (let at: usize = 0; at < ROW; at += 32) {
+  for (let at: usize = 0; at < ROW; at += 64) {
     v128.store(to + at, v128.load(from + at));
     v128.store(to + at, v128.load(from + at, 16), 16);
+    v128.store(to + at, v128.load(from + at, 32), 32);
+    v128.store(to + at, v128.load(from + at, 48), 48);
+  }
+}
+
+/** Stores the positive part of the sum of three rows. */
+export function sumPositive(to: usize, a: usize, b: usize, c: usize): void {
+  for (let at: usize = 0; at < ROW; at += 16) {
+    const sum = i16x8.add_sat_s(i16x8.add_sat_s(v128.load(a + at), v128.load(b + at)), v128.load(c + at));
+    v128.store(to + at, i16x8.max_s(sum, i16x8.splat(0)));
   }
 }
 
@@ -48,12 +58,14 @@ export function leader(row: usize, margin: i16): i32 {
 }
 
 /**
- * Multiplies each row of `input`, with its other taps `tapStep` bytes apart, by a layer's weights.
+ * Multiplies the first `width` numbers of each row of `input`, and of its other taps `tapStep` bytes apart, by a layer's
+ * weights.
  * It works on three rows and eight outputs at a time, so that each load feeds several products.
  * `ending` says what becomes of the result: 0 stores it, 1 stores its positive part, and 2 adds it to `output`.
  */
 export function layer(
   input: usize,
+  width: usize,
   taps: usize,
   tapStep: usize,
   output: usize,
@@ -71,7 +83,7 @@ export function layer(
         b1 = a1,
         c0 = a0,
         c1 = a1;
-      let weight = biases + 4 * outputs + column * taps * ROW;
+      let weight = biases + 4 * outputs + 2 * column * taps * width;
       for (let tap: usize = 0; tap < taps; tap++) {
         const first = input + row + tap * tapStep;
         let at = first;
@@ -88,7 +100,7 @@ export function layer(
           c0 = i32x4.add(c0, i32x4.dot_i16x8_s(pair, w0));
           c1 = i32x4.add(c1, i32x4.dot_i16x8_s(pair, w1));
           weight += 32;
-        } while ((at += 4) < first + ROW);
+        } while ((at += 4) < first + 2 * width);
       }
       const to = output + row + 2 * column;
       finish(to, a0, a1, ending);

@@ -23,6 +23,8 @@ export interface Entity extends Located {
 
 export interface RedactedEntity extends Located {
   replacement: string;
+  /** What gave it away, such as `label`, `model` or the name of a shape. */
+  reason?: string;
 }
 
 /** Scans all contents at once, so that a value found in one is found in all. */
@@ -81,9 +83,14 @@ export function redactContents(
           )
         )
           return;
-        const { replacement, written } = replacementOf(passage.text, finding, replacer);
+        const { replacement, written } = replacementOf(
+          passage.text,
+          finding,
+          replacer,
+          field && { isNumber: field.kind === 'number', field: field.field },
+        );
         edits.push({ start: finding.start, end: finding.end, text: written });
-        entities.push(Object.assign(located, { replacement }));
+        entities.push(Object.assign(located, { replacement, reason: finding.reason }));
       });
       writer.write(passage, edits);
       // A path must not give away the keys that were replaced.

@@ -1,10 +1,13 @@
 export type { Content } from './content';
 export { detectContents, redactContents, type Entity, type RedactedEntity } from './contents';
+export type { ScannerOptions } from './decide/decider';
+export type { Fields } from './decide/fields';
 export { KnownValues, SURE } from './decide/known-values';
 export { notWithin } from './decide/overlaps';
 export { SlowPatternError } from './decide/policy-matchers';
 export { repeatsIn } from './decide/repeats';
 export { UnreadableScriptError } from './decide/unreadable';
+export { moved } from './finding';
 export { labelOfCell, withNameParts } from './labels/headings';
 export { detect, redact, restore, type Redaction, type RedactOptions } from './plain-text';
 export { createReplacer } from './replace/replacer';

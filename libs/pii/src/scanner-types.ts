@@ -1,4 +1,5 @@
 import type { Action } from '@blotter/policy';
+import type { Fields } from './decide/fields';
 
 /** A run of text, with what stands around it. */
 export interface Passage {
@@ -12,6 +13,20 @@ export interface Passage {
   isHeading?: boolean;
   /** For a piece of a longer text: the row of headings or the statement that it goes on from. */
   opening?: string;
+  field?: FieldPath;
+}
+
+/** Where a value stands in its record, for a policy's `fields` and `subject`. */
+export interface FieldPath {
+  /** Its key, index or element. */
+  step?: string | number;
+  /** Its headings or labels. */
+  context?: string;
+  contexts?: readonly string[];
+  /** Its object, element or row. */
+  parent?: FieldPath;
+  /** Of an object that is a FHIR resource. */
+  resourceType?: string;
 }
 
 /** In UTF-16 offsets. The end is exclusive. */
@@ -26,6 +41,8 @@ export interface Syntax {
   read: (source: string) => string;
   /** The source for a value that takes the place of `original`. */
   write: (value: string, original: string) => string;
+  /** A number of JSON or SQL, which stays one if its replacement is one. */
+  isNumber?: boolean;
 }
 
 /** Personal data in a passage. */
@@ -36,18 +53,29 @@ export interface Finding extends Span {
   reason?: string;
   /** With none, the value is written as it is. */
   syntax?: Syntax;
+  /** In place of its type's action. */
+  action?: Action;
+  /** Whose record it stands in. */
+  subject?: string;
+  /** The field that it stands in, if that is within its passage. */
+  field?: FieldPath;
 }
 
 /** A value that was surely found, for a later task to find again. */
 export interface Remembered {
   type: string;
   value: string;
+  score?: number;
 }
 
 /** Finds personal data for one task. A value it has found once, it finds in that call's and all later passages. */
 export interface Scanner {
   /** For each passage: the findings that the policy does not keep, in order and not overlapping. */
   find(passages: readonly Passage[]): Finding[][];
+  /** The policy's `fields` and `subject`, for a caller that reads a structure itself. */
+  readonly fields?: Fields;
+  /** The names that `keepPeople` has spared so far. */
+  readonly sparedNames?: ReadonlySet<string>;
 }
 
 /** What is known of a value from where it stands. */

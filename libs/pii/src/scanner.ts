@@ -1,24 +1,17 @@
 import type { Policy } from '@blotter/policy';
 import { judgeColumn } from './decide/columns';
-import { NAME_TYPES } from './decide/guesses';
-import { KnownValues } from './decide/known-values';
-import { notWithin, settle, without } from './decide/overlaps';
-import { findEarlierReplacements, PolicyMatchers } from './decide/policy-matchers';
-import { mayRepeatIn } from './decide/repeats';
+import { Decider, type Reading, type ScannerOptions } from './decide/decider';
+import { Fields } from './decide/fields';
+import { settle } from './decide/overlaps';
 import { Legibility, UnreadableScriptError } from './decide/unreadable';
-import { Reader } from './reading';
+import { Reader } from './reader';
 import type { Finding, Passage, Remembered, Scanner } from './scanner-types';
-import { partsOf, placed } from './structure';
-import { syntaxInFragment } from './structure/json-syntax';
-import { detached, hasLetterOrDigit } from './text/characters';
+import { partsOf, placed, type Part } from './structure';
+import { hasLetterOrDigit } from './text/characters';
 import { normalize } from './text/normalize';
-import type { View } from './text/rewrite';
 
 /** Changes whenever the same input could give other findings. */
 export const DETECTOR_VERSION = '2.0.0';
-
-/** Bounds what a task leaves for the next of its conversation. */
-const MAX_REMEMBERED = 200;
 
 /** Loads the model and compiles the patterns, which the first scan would otherwise wait for. */
 export function loadModel(): void {
@@ -28,63 +21,56 @@ export function loadModel(): void {
   for (const text of [sample, `${sample}…`]) createScanner().find([{ text: text.padEnd(1000) }]);
 }
 
-/** @param remembered What earlier tasks of the conversation found. */
-export function createScanner(
-  policy: Policy = {},
-  { remembered = [] }: { remembered?: readonly Remembered[] } = {},
-): TaskScanner {
-  return new TaskScanner(policy, remembered);
+export function createScanner(policy: Policy = {}, options: ScannerOptions = {}): TaskScanner {
+  return new TaskScanner(policy, options);
 }
 
-/** One list is mostly empty, and `concat` is slow to see that. */
-const joined = (a: Finding[], b: Finding[]) => (!a.length ? b : !b.length ? a : a.concat(b));
-
-/** A passage after its first reading. Offsets are those of the normalized text. */
-interface Reading extends View {
-  passage: Passage;
-  findings: Finding[];
-  unreadable: Finding[];
-  result?: Finding[];
-}
-
+/** Takes each passage through the stages: structure, then tokens with shapes, labels and the model, then the decision. */
 export class TaskScanner implements Scanner {
-  private readonly known = new KnownValues();
-  private readonly learned: Remembered[] = [];
-  private readonly legibility = new Legibility();
-  private readonly matchers: PolicyMatchers;
+  readonly fields: Fields | undefined;
   private readonly reader: Reader;
+  private readonly decider: Decider;
 
   constructor(
     private readonly policy: Policy,
-    remembered: readonly Remembered[],
+    options: ScannerOptions,
   ) {
-    this.matchers = new PolicyMatchers(policy);
+    this.fields = Fields.of(policy);
     this.reader = new Reader(policy);
-    for (const { type, value } of remembered)
-      if (this.reader.isRedacted(type)) this.known.learn(value, { type, score: 0.8 });
+    this.decider = new Decider(policy, options);
+  }
+
+  get sparedNames(): ReadonlySet<string> | undefined {
+    return this.decider.sparedNames;
   }
 
   /** The values that were surely found, for the sender's next message. Of many, credentials and then the first ones. */
   memory(): Remembered[] {
-    return this.learned.slice(0, MAX_REMEMBERED);
+    return this.decider.memory();
+  }
+
+  /** The names in the policy's `fields` and `subject` that nothing has matched so far. */
+  unmatchedFields(): string[] {
+    return this.fields?.unmatched() ?? [];
   }
 
   find(passages: readonly Passage[]): Finding[][] {
-    const structures = passages.map((passage) => partsOf(passage));
-    const plain =
-      passages.length === 1 && !structures[0]
-        ? passages
-        : structures.flatMap((parts, index) => parts ?? passages[index]!);
+    const structures: (Part[] | undefined)[] = [];
+    const plain: Passage[] = [];
+    for (const passage of passages) {
+      // A field rule takes a whole value, whatever is inside it.
+      const parts = this.fields?.ruleAt(passage.field) ? undefined : partsOf(passage);
+      structures.push(parts);
+      if (parts) for (const part of parts) plain.push(part);
+      else plain.push(passage);
+    }
     const readings = this.readAll(plain);
     let next = 0;
-    const nextResult = () => {
-      const reading = readings[next++]!;
-      return (reading.result ??= this.finish(reading));
-    };
     return structures.map((parts, index) => {
-      if (!parts) return nextResult();
+      if (!parts) return this.resultOf(plain[next]!, readings[next++]!);
       const findings: Finding[] = [];
-      for (const part of parts) for (const finding of nextResult()) findings.push(placed(finding, part));
+      for (const part of parts)
+        for (const finding of this.resultOf(part, readings[next++]!)) findings.push(placed(finding, part));
       return settle(
         passages[index]!.text,
         findings.filter(({ start, end }) => start < end),
@@ -92,106 +78,44 @@ export class TaskScanner implements Scanner {
     });
   }
 
-  /** Reads each passage by itself and then with its column, and learns the values. Keys and cells that repeat are read once. */
+  private resultOf({ field, text, isHeading }: Passage, reading: Reading): Finding[] {
+    const findings = (reading.result ??= this.decider.finish(reading));
+    return this.fields && !isHeading ? this.fields.apply(field, text, findings) : findings;
+  }
+
   private readAll(passages: readonly Passage[]): Reading[] {
-    const seen = new Map<string, Reading>();
-    const columns = new Map<string, Reading[]>();
-    const readings = passages.map((passage) => {
-      if (passages.length === 1) return this.read(passage);
-      const { text, context = '', before = '', after = '', isHeading } = passage;
-      const key = `${Number(!!isHeading)}${context.length},${before.length},${after.length}:${context}${before}${after}${text}`;
-      if (seen.has(key)) return seen.get(key)!;
-      const reading = this.read(passage);
-      seen.set(key, reading);
-      if (context && !isHeading) (columns.get(context) ?? columns.set(context, []).get(context)!).push(reading);
-      return reading;
-    });
-    if (this.legibility.isMostlyUnreadable && this.policy.unreadable !== 'allow') throw new UnreadableScriptError();
-    for (const cells of columns.values()) judgeColumn(cells);
-    const distinct = passages.length === 1 ? readings : [...seen.values()];
-    for (const reading of distinct) this.applyPolicy(reading);
-    // A value has the type that it is first learned with, and a sure label or shape knows that best.
-    for (const reading of distinct) this.learn(reading, true);
-    for (const reading of distinct) this.learn(reading, false);
+    const legibility = new Legibility();
+    const readings =
+      passages.length === 1 ? [this.read(passages[0]!, legibility)] : this.readColumns(passages, legibility);
+    if (legibility.isMostlyUnreadable && this.policy.unreadable !== 'allow') throw new UnreadableScriptError();
+    if (this.fields) for (const { field, text, isHeading } of passages) if (!isHeading) this.fields.see(field, text);
+    this.decider.decide(passages.length === 1 ? readings : [...new Set(readings)], !legibility.isMostlyUnreadable);
     return readings;
   }
 
-  private read(passage: Passage): Reading {
+  /** Keys and cells that repeat are read once. Then each column is judged as a whole. */
+  private readColumns(passages: readonly Passage[], legibility: Legibility): Reading[] {
+    const groups = new Map<string, Map<string, Reading>>();
+    const readings = passages.map((passage) => {
+      const { text, context = '', before, after, isHeading, field } = passage;
+      if (before ?? after ?? this.fields?.isKept(field)) return this.read(passage, legibility);
+      const name = isHeading ? `\0${context}` : context;
+      if (!groups.has(name)) groups.set(name, new Map());
+      const group = groups.get(name)!;
+      if (!group.has(text)) group.set(text, this.read(passage, legibility));
+      return group.get(text)!;
+    });
+    for (const [name, cells] of groups) if (name && !name.startsWith('\0')) judgeColumn([...cells.values()]);
+    return readings;
+  }
+
+  private read(passage: Passage, legibility: Legibility): Reading {
     const { text, toSource } = normalize(passage.text);
-    const { findings, unreadable } = hasLetterOrDigit(text)
-      ? this.reader.read(text, passage, this.legibility)
-      : { findings: [], unreadable: [] };
-    return { passage, text, toSource, findings, unreadable };
-  }
-
-  private applyPolicy(reading: Reading): void {
-    const { text } = reading;
-    const unreadable = this.legibility.isMostlyUnreadable ? [] : reading.unreadable;
-    const claims = joined(joined(this.matchers.findPatterns(text), reading.findings), unreadable);
-    // A kept email address shields the name in it. A guess at a kept place, or a kept link, must not shield a known person.
-    reading.findings = this.withoutExempt(text, settle(text, claims)).filter(
-      (each) => this.isRedacted(each) || !(NAME_TYPES.has(each.type) || each.type === 'URL'),
-    );
-  }
-
-  private learn({ text, findings }: Reading, byRule: boolean): void {
-    for (const finding of findings) {
-      if (byRule !== (finding.reason !== 'model' && finding.score > 0.8) || !this.isRedacted(finding)) continue;
-      const { type, start, end } = finding;
-      const value = text.slice(start, end);
-      if (!this.known.learn(value, finding)) continue;
-      const isCredential = type === 'PASSWORD' || type === 'SECRET';
-      if (this.learned.length >= MAX_REMEMBERED && !isCredential) continue;
-      this.learned[isCredential ? 'unshift' : 'push']({ type, value: detached(value) });
-      if (this.learned.length > MAX_REMEMBERED) this.learned.pop();
-    }
-  }
-
-  /** Adds the values that were found elsewhere, and applies the rest of the policy. */
-  private finish({ passage, text, toSource, findings }: Reading): Finding[] {
-    const isFilled = findings[0]?.start === 0 && findings[0].end === text.length;
-    const repeats = isFilled ? [] : this.known.find(text).filter((repeat) => mayRepeatIn(passage, text, repeat));
-    const found = settle(text, joined(findings, this.withoutExempt(text, notWithin(repeats, findings)))).filter(
-      this.isRedacted,
-    );
-    const always = without(text, this.matchers.findAlways(text), findEarlierReplacements(text));
-    const inSource = settle(text, joined(found, always.filter(this.isRedacted))).map((finding) => {
-      const { start, end } = toSource(finding);
-      return {
-        type: this.typeOf(text, finding),
-        start,
-        end,
-        score: Math.round(finding.score * 100) / 100,
-        reason: finding.reason,
-        syntax: syntaxInFragment(text, finding),
-      };
-    });
-    const source = passage.text;
-    if (source === text) return settle(source, inSource);
-    // A pattern may be written for the very characters that normalizing changes.
-    const literal = this.withoutExempt(source, settle(source, this.matchers.findPatterns(source)));
-    return settle(source, literal.filter(this.isRedacted).concat(inSource));
-  }
-
-  private readonly isRedacted = ({ type }: Finding) => this.reader.isRedacted(type);
-
-  /** One value may be taken for a person here and a place there. A token needs one type for one value. */
-  private typeOf(text: string, { type, start, end }: Finding): string {
-    return this.known.typeOf(text.slice(start, end)) ?? type;
-  }
-
-  /** A `never` term is cut out of a name. An identifier, such as an email address, is spared only as a whole. */
-  private withoutExempt(text: string, findings: Finding[]): Finding[] {
-    if (!findings.length) return findings;
-    const never = this.matchers.findNever(text);
-    const rest = without(text, findings, findEarlierReplacements(text));
-    if (!never.length) return rest;
-    const outside = without(text, rest, never);
-    let next = 0;
-    return rest.flatMap((finding) => {
-      const first = next;
-      while (next < outside.length && outside[next]!.start < finding.end) next++;
-      return NAME_TYPES.has(finding.type) || first === next ? outside.slice(first, next) : [finding];
-    });
+    const isKept = !!this.fields?.isKept(passage.field);
+    const { findings, unreadable } =
+      !isKept && hasLetterOrDigit(text)
+        ? this.reader.read(text, passage, legibility)
+        : { findings: [], unreadable: [] };
+    return { passage, text, toSource, findings, unreadable, result: isKept ? [] : undefined };
   }
 }

@@ -1,7 +1,9 @@
 import {
   endOfPiece,
+  type Fields,
   type Finding,
   type KnownValues,
+  moved,
   notWithin,
   openingAfter,
   type Passage,
@@ -51,13 +53,16 @@ export class Inspector {
   private characters = 0;
   private batches = 0;
   private fields = 0;
+  /** How many entries are left from the last batch. */
+  private waiting = 0;
 
   constructor(
     private readonly values: KnownValues,
     /** `number` counts the fields in the order in which they were added. */
     private readonly report: (field: Field, findings: Finding[], number: number) => void,
     /** With none, text is only searched. */
-    private readonly scanner?: Pick<Scanner, 'find'>,
+    private readonly scanner?: Scanner,
+    private readonly rules: Fields | undefined = scanner?.fields,
   ) {}
 
   /** Whether some text was inspected before the detector had seen the rest. */
@@ -75,6 +80,8 @@ export class Inspector {
       isComplete: false,
       firstBatch: this.batches + 1,
     };
+    if (!field.isHeading) this.rules?.see(field.field, text);
+    if (this.rules?.isKept(field.field)) return;
     if (!this.scanner) return this.settle(entry);
     this.entries.push(entry);
     // These come first, since a label says more about a value than the text that happens to stand before it.
@@ -88,44 +95,46 @@ export class Inspector {
     }
     for (const { passage, start, end } of field.searchOnly ? [] : piecesOf(field)) {
       this.ask(passage, field.contexts, { entry, offset: start, start, end });
-      if (end < text.length && this.isFull) this.flush();
+      if (end < text.length && this.isFull) this.flush(true);
     }
     entry.isComplete = true;
-    if (this.isFull) this.flush();
+    if (this.isFull) this.flush(true);
   }
 
-  flush(): void {
+  flush(hasMore = false): void {
     const questions = [...this.questions.values()];
     const answers = this.scanner?.find(questions) ?? [];
     this.batches++;
     answers.forEach((findings, index) => {
       const { text, askers } = questions[index]!;
       for (const finding of findings) {
-        const { type, start, end, score, reason, syntax } = finding;
+        const { start, end, score } = finding;
         const value = text.slice(start, end);
-        if (score >= SURE && WORTH_SEARCHING.test(value)) this.values.learn(value, finding);
+        if (score >= SURE && !finding.action && WORTH_SEARCHING.test(value)) this.values.learn(value, finding);
         for (const { entry, offset, start: from, end: to } of askers) {
-          const own = {
-            type,
-            start: Math.max(start + offset, from),
-            end: Math.min(end + offset, to),
-            score,
-            reason,
-            syntax,
-          };
+          const own = moved(finding, Math.max(start + offset, from), Math.min(end + offset, to));
           if (own.start < own.end) entry.findings.push(own);
         }
       }
     });
-    for (const entry of this.entries) if (entry.isComplete) this.settle(entry);
-    this.entries = this.entries.filter((entry) => !entry.isComplete);
+    for (const name of this.scanner?.sparedNames ?? []) this.values.shield(name);
+    // A record's subject may stand after its other fields, and so in the next batch.
+    const waits = ({ isComplete, firstBatch, field }: Entry) =>
+      !isComplete || (hasMore && firstBatch === this.batches && this.rules?.awaitsSubject(field.field));
+    const { entries } = this;
+    this.entries = [];
+    for (const entry of entries) {
+      if (waits(entry)) this.entries.push(entry);
+      else this.settle(entry);
+    }
+    this.waiting = this.entries.length;
     this.questions = new Map();
     this.characters = 0;
   }
 
   private get isFull(): boolean {
     const { characters, fields } = this.batches === 0 ? FIRST_BATCH : LATER_BATCHES;
-    return this.characters >= characters || this.entries.length >= fields;
+    return this.characters >= characters || this.entries.length - this.waiting >= fields;
   }
 
   private ask({ text, before, after, isHeading, opening }: Passage, contexts: Field['contexts'], asker: Asker): void {
@@ -148,8 +157,12 @@ export class Inspector {
       if (isLeft) this.values.excuse(text.slice(repeat.start, repeat.end));
       return !isLeft;
     });
-    if (own.length + repeats.length > 0)
-      this.report(field, repeats.length > 0 ? merge(own.concat(repeats)) : own, number);
+    const all = repeats.length > 0 ? merge(own.concat(repeats)) : own;
+    const ruled =
+      this.scanner && this.rules && !field.isHeading && !field.searchOnly
+        ? this.rules.apply(field.field, text, all)
+        : all;
+    if (ruled.length > 0) this.report(field, ruled, number);
   }
 
   /** The known values that no finding holds. Only the pieces that seem to have one are searched with their structure. */
@@ -163,8 +176,8 @@ export class Inspector {
       const first = next;
       while (next < hits.length && hits[next]!.start < end) next++;
       if (first === next) continue;
-      const found = repeatsIn({ ...passage, context: field.contexts?.[0] }, this.values);
-      for (const each of found) repeats.push({ ...each, start: each.start + start, end: each.end + start });
+      const found = repeatsIn({ ...passage, context: field.contexts?.[0] }, this.values, this.rules);
+      for (const each of found) repeats.push(moved(each, each.start + start, each.end + start));
       if (hits[next - 1]!.end > end) repeats.push(hits[next - 1]!);
     }
     return notWithin(merge(repeats), findings);

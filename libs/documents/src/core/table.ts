@@ -36,9 +36,12 @@ export class Table {
   }
 }
 
-function aboutCell({ content, place, rereadings }: Cell, { contexts, isHeading, neighbours }: CellReading): About {
+function aboutCell(
+  { content, place, rereadings }: Cell,
+  { contexts, isHeading, field, neighbours }: CellReading,
+): About {
   const amidNeighbours = neighbours?.map((around) => ({ ...around, start: 0, end: content.text.length, contexts: [] }));
-  return { place, contexts, isHeading, rereadings: rereadings ?? amidNeighbours };
+  return { place, contexts, isHeading, field, rereadings: rereadings ?? amidNeighbours };
 }
 
 /** A cell may be inspected twice. */

@@ -31,6 +31,8 @@ function readValue(source: EditableText, job: Job, line?: number): void {
       before,
       after,
       isHeading,
+      field: field.field,
+      isNumber: kind === 'number',
     };
     if (kind === 'string') inspectValue(editable(field, source), job, about);
     else job.inspect(editable(field, source), about);

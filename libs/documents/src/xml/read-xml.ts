@@ -1,4 +1,4 @@
-import { isEmptyName, isNaming, labelFor, labelOfCell } from '@blotter/pii';
+import { type FieldPath, isEmptyName, isNaming, labelFor, labelOfCell } from '@blotter/pii';
 import { type EditableText, encoded, fixed, identifier, joined, slice } from '../core/editable-text.js';
 import { inspectValue, uri } from '../core/encoded-content.js';
 import type { Splices } from '../core/splices.js';
@@ -39,6 +39,7 @@ interface OpenCell {
 /** An open element, with the text that may yet turn out to be one sentence. */
 interface Frame {
   path: string;
+  field: FieldPath;
   contexts: string[];
   pieces: Array<{ content: EditableText; child?: About; formatting?: boolean; cell?: OpenCell }>;
   hasOwnText: boolean;
@@ -117,13 +118,28 @@ class XmlReader implements XmlHandler {
     const contexts = labelsFor(element.local, element.parent?.local).concat(describedAs ?? [], own ?? []);
     const cell = parent?.cells && CELL.test(element.local) ? addCell(parent.cells, element) : parent?.cell;
     const cells = ROW.test(element.local) ? [] : undefined;
-    this.frames.push({ path, contexts, pieces: [], hasOwnText: false, holdsRecords: false, given: own, cell, cells });
+    const field = { step: element.local, contexts: [describedAs ?? own ?? []].flat(), parent: parent?.field };
+    this.frames.push({
+      path,
+      field,
+      contexts,
+      pieces: [],
+      hasOwnText: false,
+      holdsRecords: false,
+      given: own,
+      cell,
+      cells,
+    });
     this.searchName(element.name, element.start + 1, path);
     for (const attribute of element.attributes) {
       // In name="mobile" the name is a field's and not a person's.
       const isKey = attribute.name === 'name' && /^[a-z][\w.:-]*$/.test(attribute.value.text);
       const contexts = isKey ? [] : labelsFor(localName(attribute.name), element.local, describedAs);
-      this.inspectAttribute(attribute, { place: { path: `${path}/@${attribute.name}` }, contexts });
+      this.inspectAttribute(attribute, {
+        place: { path: `${path}/@${attribute.name}` },
+        contexts,
+        field: { step: localName(attribute.name), parent: field },
+      });
     }
   }
 
@@ -139,7 +155,7 @@ class XmlReader implements XmlHandler {
     const parent = this.frames.at(-1);
     if (!element.selfClosing) this.searchName(element.name, tagStart + 2, frame.path);
     const sentence = this.takeSentence(frame);
-    const about = { place: { path: frame.path }, contexts: frame.contexts };
+    const about = { place: { path: frame.path }, contexts: frame.contexts, field: frame.field };
     if (frame.cells?.length) this.closeRow(frame.cells, ROW_GROUP.test(element.parent?.local ?? '') ? -2 : -1);
     if (!parent) return sentence && inspectValue(sentence, this.job, about);
 

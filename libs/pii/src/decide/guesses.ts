@@ -62,7 +62,7 @@ export function findingOf(
     const isNamed = label ? label.kind !== 'secret' : isPlain && !isCell;
     if (!isNamed || (isUnit(tokens[last + 1]) && tokens[last + 1]!.gap < Gap.Wide)) return undefined;
   }
-  return isIdentifier(text, tokens, first, last) && isInCode(text, finding) ? undefined : finding;
+  return isIdentifier(tokens, first, last) && isInCode(text, finding) ? undefined : finding;
 }
 
 /** As a flat's number does. */
@@ -108,9 +108,9 @@ function labelBefore(tokens: readonly Token[], first: number, kind: string): Lab
   return undefined;
 }
 
-/** Whether it could be a keyword or a variable: a word or two, in a text of several lines. */
-function isIdentifier(text: string, tokens: readonly Token[], first: number, last: number): boolean {
-  if (tokens[first]!.word.case === Case.Digits || !text.includes('\n')) return false;
+/** Whether it could be a keyword or a variable: a word or two. */
+function isIdentifier(tokens: readonly Token[], first: number, last: number): boolean {
+  if (tokens[first]!.word.case === Case.Digits) return false;
   for (let at = first + 1; at <= last; at++) if (tokens[at]!.gap !== Gap.None && last - first > 1) return false;
   return true;
 }

@@ -1,5 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import { TAGGER } from '../model/tagger';
-import type { Finding } from '../scanner-types';
+import type { Finding, Span } from '../scanner-types';
 import type { Alphabet } from '../text/alphabets';
 import { countDigits, isIdeographAt, wordSet, wordsOf } from '../text/characters';
 import { PhraseIndex, type PhraseMatch } from '../text/phrase-index';
@@ -15,15 +16,13 @@ const OBJECT = /^ (?:you|I|we|they|it|the|this|that|me|us|them|your|my|all)\b/;
 interface Known {
   type: string;
   score: number;
-  /** Where it is the value again: anywhere, only with a capital as an everyday word is, or nowhere. */
-  spreads: 'always' | 'capitalised' | 'never' | 'excused';
+  /** Where it is the value again: anywhere, only with a capital as an everyday word is, or nowhere. A spared name shields its words. */
+  spreads: 'always' | 'capitalised' | 'never' | 'excused' | 'shields';
 }
 
 /** The values found so far, to be found wherever else they stand, and always with one type. */
 export class KnownValues {
   private readonly index: PhraseIndex<Known>;
-  /** Shared between values, so that each costs no more than its hash. */
-  private readonly kinds = new Map<string, Known>();
   private spreading = 0;
 
   constructor(alphabet?: Alphabet) {
@@ -33,6 +32,11 @@ export class KnownValues {
   /** How many are looked for. */
   get size(): number {
     return this.spreading;
+  }
+
+  /** With those whose type alone is remembered. */
+  get entries(): number {
+    return this.index.size;
   }
 
   /** Says whether the value is now looked for, and was not before. */
@@ -51,7 +55,16 @@ export class KnownValues {
 
   /** Stops looking for a value, even if it is learned again. */
   excuse(value: string): void {
-    this.index.set(value, this.kindOf(this.typeOf(value) ?? '', 0, 'excused'), 0);
+    this.index.set(value, kindOf(this.typeOf(value) ?? '', 0, 'excused'), 0);
+  }
+
+  /** Finds nothing in a phrase, not even the values that are its words. */
+  shield(phrase: string): void {
+    this.index.set(phrase, kindOf('', 0, 'shields'));
+  }
+
+  shieldsIn(text: string): Span[] {
+    return this.index.find(text, ({ value }) => value.spreads === 'shields');
   }
 
   /** The longest known value at each word's start. */
@@ -59,23 +72,27 @@ export class KnownValues {
     if (this.spreading === 0) return [];
     return this.index
       .find(text, (match) => isValueAgain(text, match))
+      .filter(({ value }) => value.spreads !== 'shields')
       .map(({ start, end, value }) => ({ type: value.type, start, end, score: value.score, reason: 'repeat' }));
   }
 
   private add(value: string, type: string, score: number, spreads: Known['spreads']): boolean {
     const known = this.index.get(value);
     if (known && (known.spreads !== 'never' || spreads === 'never')) return false;
-    this.index.set(value, this.kindOf(known?.type ?? type, score, spreads));
+    this.index.set(value, kindOf(known?.type ?? type, score, spreads));
     if (spreads !== 'never') this.spreading++;
     return spreads !== 'never';
   }
+}
 
-  private kindOf(type: string, score: number, spreads: Known['spreads']): Known {
-    const percent = Math.round(score * 100);
-    const key = `${type} ${percent} ${spreads}`;
-    if (!this.kinds.has(key)) this.kinds.set(key, { type, score: percent / 100, spreads });
-    return this.kinds.get(key)!;
-  }
+/** Shared between values, so that each costs no more than its hash. */
+const kinds = new LRUCache<string, Map<Known['spreads'], Known[]>>({ max: 1000, memoMethod: () => new Map() });
+
+function kindOf(type: string, score: number, spreads: Known['spreads']): Known {
+  const ofType = kinds.memo(type);
+  if (!ofType.has(spreads)) ofType.set(spreads, []);
+  const percent = Math.round(score * 100);
+  return (ofType.get(spreads)![percent] ??= { type, score: percent / 100, spreads });
 }
 
 function spreadOf(value: string, type: string, score: number): Known['spreads'] {
@@ -104,7 +121,7 @@ function partsOfName(name: string): string[] {
 }
 
 function isValueAgain(text: string, { start, end, value: { spreads } }: PhraseMatch<Known>): boolean {
-  if (spreads !== 'capitalised') return spreads === 'always';
+  if (spreads !== 'capitalised') return spreads === 'always' || spreads === 'shields';
   const opensQuestionOrOrder =
     OBJECT.test(text.slice(end, end + 6)) && /(?:^|[.!?\n"]) ?$/.test(text.slice(Math.max(0, start - 3), start));
   return /\p{Lu}/u.test(text.charAt(start)) && !opensQuestionOrOrder;

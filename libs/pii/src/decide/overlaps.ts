@@ -1,3 +1,4 @@
+import { moved } from '../finding';
 import type { Finding, Span } from '../scanner-types';
 
 const lengthOf = ({ start, end }: Span) => end - start;
@@ -43,39 +44,28 @@ function takeInTurn(text: string, claims: Finding[], reserved: readonly Span[]):
   return parts;
 }
 
-function trimmed(
-  text: string,
-  { type, score, reason, syntax }: Finding,
-  from: number,
-  to: number,
-): Finding | undefined {
+function trimmed(text: string, claim: Finding, from: number, to: number): Finding | undefined {
   const kept = /[\p{L}\p{N}](?:.*[\p{L}\p{M}\p{N}])?/su.exec(text.slice(from, to));
-  return kept
-    ? { type, start: from + kept.index, end: from + kept.index + kept[0].length, score, reason, syntax }
-    : undefined;
+  return kept ? moved(claim, from + kept.index, from + kept.index + kept[0].length) : undefined;
 }
 
 /** Joins overlapping findings of one type, so that a value that two rules see a little differently stays whole. */
 function joinAlike(claims: Finding[]): Finding[] {
-  const copies = claims.map(({ type, start, end, score, reason, syntax }, rank) => ({
-    type,
-    start,
-    end,
-    score,
-    reason,
-    syntax,
-    rank,
-  }));
-  const open = new Map<string, (typeof copies)[number]>();
-  const kept = inOrder(copies).filter((next) => {
-    const last = open.get(next.type);
-    if (!last || last.end <= next.start) return open.set(next.type, next);
+  const groups = claims.map((best, rank) => ({ best, rank, start: best.start, end: best.end, score: best.score }));
+  const open = new Map<string, (typeof groups)[number]>();
+  const kept = inOrder(groups).filter((next) => {
+    const last = open.get(next.best.type);
+    if (!last || last.end <= next.start) return open.set(next.best.type, next);
     last.end = Math.max(last.end, next.end);
     last.score = Math.max(last.score, next.score);
-    last.rank = Math.min(last.rank, next.rank);
+    if (next.rank < last.rank) [last.best, last.rank] = [next.best, next.rank];
     return false;
   });
-  return sortBy(kept, ({ rank }) => rank);
+  return sortBy(kept, ({ rank }) => rank).map(({ best, start, end, score }) => {
+    const joined = moved(best, start, end);
+    joined.score = score;
+    return joined;
+  });
 }
 
 const inOrder = <Item extends Span>(items: Item[]) => sortBy(items, ({ start }) => start);

@@ -2,6 +2,7 @@ import { headsThings } from '../labels/headings';
 import { TAGGER } from '../model/tagger';
 import type { Finding, Passage } from '../scanner-types';
 import { partsOf, placed } from '../structure';
+import type { Fields } from './fields';
 import type { KnownValues } from './known-values';
 
 /** The label that a value follows on its line, as in `amount=`. */
@@ -24,8 +25,9 @@ export function mayRepeatIn(
 }
 
 /** Searches a passage for known values, with regard to its structure. */
-export function repeatsIn(passage: Passage, known: KnownValues): Finding[] {
-  const within = (part: Passage) => known.find(part.text).filter((repeat) => mayRepeatIn(part, part.text, repeat));
+export function repeatsIn(passage: Passage, known: KnownValues, fields?: Fields): Finding[] {
+  const within = (part: Passage) =>
+    fields?.isKept(part.field) ? [] : known.find(part.text).filter((repeat) => mayRepeatIn(part, part.text, repeat));
   const parts = partsOf(passage);
   return parts ? parts.flatMap((part) => within(part).map((repeat) => placed(repeat, part))) : within(passage);
 }

@@ -1,6 +1,6 @@
 import type { EntityType } from '@blotter/policy';
 import { NATIONAL_IDS } from '../shapes/national-ids';
-import { fold, SPACELESS } from '../text/characters';
+import { fold, WORD_CHARACTER } from '../text/characters';
 import { PhraseIndex } from '../text/phrase-index';
 import { LANGUAGES, listIn, type Language } from './languages';
 
@@ -60,7 +60,7 @@ const USUAL_KINDS: Partial<Record<string, ValueKind>> = {
   US_BANK_NUMBER: 'account',
 };
 
-const FIRST_WORD = new RegExp(String.raw`^(?:[${SPACELESS}]|(?:(?![${SPACELESS}])[\p{L}\p{M}\p{N}])+|.)`, 'u');
+const WORD = new RegExp(`${WORD_CHARACTER}+|\\S`, 'gu');
 
 function folded(text: string): string {
   let result = '';
@@ -72,6 +72,7 @@ function folded(text: string): string {
 class Cues {
   readonly index = new PhraseIndex<Cue>();
   private readonly firstWords = new Set<string>();
+  private readonly laterWords = new Set<string>();
   /** The last parts of compounds, as `-kennwort` is. */
   private readonly endings = new Set<string>();
 
@@ -82,9 +83,10 @@ class Cues {
     for (const language of LANGUAGES.values()) this.addLanguage(language);
   }
 
-  /** Whether a word is a cue, or may begin one. */
-  opens(word: string): boolean {
-    return this.firstWords.has(folded(word)) || !!this.index.get(word);
+  /** Whether a word may begin a phrase of several, and whether it may go on with one. */
+  placeInPhrases(word: string): [opens: boolean, continues: boolean] {
+    const key = folded(word);
+    return [this.firstWords.has(key), this.laterWords.has(key)];
   }
 
   ofCompound(word: string): Cue | undefined {
@@ -118,7 +120,9 @@ class Cues {
   private cueOf(entry: string): Cue {
     const phrase = entry.replace(/^-/, '');
     if (phrase !== entry) this.endings.add(folded(phrase));
-    this.firstWords.add(folded(FIRST_WORD.exec(phrase)![0]));
+    const [first, ...later] = folded(phrase).match(WORD)!;
+    if (later.length > 0) this.firstWords.add(first);
+    for (const word of later) this.laterWords.add(word);
     this.index.set(phrase, this.index.get(phrase) ?? { label: undefined, roles: 0 });
     return this.index.get(phrase)!;
   }

@@ -32,13 +32,15 @@ const isCodeLine = (line: string) => line.length <= LONGEST_LINE && CODE_LINE.te
 
 /** Whether a stretch is a part of a program's own words, and not of a literal, a comment or a setting. */
 export function isInCode(text: string, { start, end }: Span): boolean {
+  const around = text.slice(Math.max(0, start - REACH), end + REACH);
+  if (!around.includes('\n') || !/[=;{]|\w\(/.test(around)) return false;
   const before = text.slice(Math.max(0, start - REACH), start).split('\n');
   const after = text.slice(end, end + REACH).split('\n');
   const column = before.at(-1)!.length;
   const line = before.pop()! + text.slice(start, end) + after.shift()!;
-  const neighbours = [...before.slice(-4), ...after.slice(0, 4)].filter(isCodeLine).length;
   // An assignment or an argument may be a setting or a word of prose, unless it stands among code.
-  if (neighbours < (isCodeLine(line) ? 1 : MAY_BE_CODE.test(withoutLiterals(line)) ? 2 : Infinity)) return false;
+  const needed = isCodeLine(line) ? 1 : MAY_BE_CODE.test(withoutLiterals(line)) ? 2 : 0;
+  if (!needed || [...before.slice(-4), ...after.slice(0, 4)].filter(isCodeLine).length < needed) return false;
   for (const { 0: literal, index } of line.matchAll(LITERAL_OR_COMMENT)) {
     if (index < column + end - start && column < index + literal.length) return false;
   }

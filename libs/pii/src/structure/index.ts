@@ -1,3 +1,4 @@
+import { moved } from '../finding';
 import type { Finding, Passage } from '../scanner-types';
 import { jsonBlocks } from './json-in-text';
 import { nested } from './json-syntax';
@@ -32,9 +33,12 @@ export function partsOf(passage: Passage, depth = 0): Part[] | undefined {
 }
 
 /** A finding of a part, as one of the passage that the part is in. */
-export function placed({ type, start, end, score, reason, syntax }: Finding, part: Part): Finding {
-  const source = part.toSource({ start, end });
-  return { type, start: source.start, end: source.end, score, reason, syntax: nested(syntax, part.syntax) };
+export function placed(finding: Finding, part: Part): Finding {
+  const { start, end } = part.toSource(finding);
+  const inSource = moved(finding, start, end);
+  inSource.syntax = nested(finding.syntax, part.syntax);
+  inSource.field ??= part.field;
+  return inSource;
 }
 
 function partsAfter(opening: string, text: string): Part[] | undefined {
@@ -49,11 +53,12 @@ function partsAfter(opening: string, text: string): Part[] | undefined {
   });
 }
 
-function withTextBetween({ text, before }: Passage, blocks: Block[]): Part[] {
+function withTextBetween({ text, before, field }: Passage, blocks: Block[]): Part[] {
   const parts: Part[] = [];
   let at = 0;
   for (const block of [...blocks, { start: text.length, end: text.length, parts: [] }]) {
-    if (/\S/.test(text.slice(at, block.start))) parts.push(partAt(text, at, block.start, at ? undefined : { before }));
+    if (/\S/.test(text.slice(at, block.start)))
+      parts.push(partAt(text, at, block.start, { before: at ? undefined : before, field }));
     for (const part of block.parts) parts.push(part);
     at = block.end;
   }

@@ -60,6 +60,6 @@ function partsOf(json: string, offset: number, context: string | undefined): Par
       const { start, end } = view.toSource(span);
       return { start: offset + start, end: offset + end };
     };
-    return { text, context, before, after, isHeading, toSource, syntax: syntaxOf(field) };
+    return { text, context, before, after, isHeading, toSource, syntax: syntaxOf(field), field: field.field };
   });
 }

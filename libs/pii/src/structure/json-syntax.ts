@@ -10,6 +10,7 @@ const encoded = (value: string) => JSON.stringify(value).slice(1, -1);
 
 const IN_STRING: Syntax = { read: (source) => source.replace(ESCAPE, decoded), write: encoded };
 const AS_NUMBER: Syntax = {
+  isNumber: true,
   read: (source) => source,
   write: (value) => (NUMBER.test(value) ? value : JSON.stringify(value)),
 };
@@ -72,6 +73,7 @@ export function viewOf({ kind, text, start, end }: JsonField, json: string): Vie
 export function nested(inner: Syntax | undefined, outer: Syntax | undefined): Syntax | undefined {
   if (!inner || !outer) return inner ?? outer;
   return {
+    isNumber: inner.isNumber,
     read: (source) => inner.read(outer.read(source)),
     write: (value, original) => outer.write(inner.write(value, original), original),
   };

@@ -18,6 +18,7 @@ export interface JsonContainer {
   depth: number;
   /** An object's keys. */
   keys: string[];
+  resourceType?: string;
 }
 
 export class JsonError extends Error {
@@ -77,6 +78,8 @@ export function readJson(text: string, take: (field: JsonField) => void, maxDept
     kind,
     text: value,
     context: undefined,
+    isHeading: false,
+    field: undefined,
     start,
     end: start + length,
     parent: open,
@@ -105,12 +108,25 @@ export function readJson(text: string, take: (field: JsonField) => void, maxDept
     open = open.parent!;
   }
 
+  /** A value is its own place in its record. */
+  function valueField(
+    kind: JsonField['kind'],
+    value: string,
+    start: number,
+    length: number,
+    step: JsonField['step'],
+  ): JsonField {
+    const own = field(kind, value, start, length, step);
+    return (own.field = own);
+  }
+
   function literal(value: unknown, start: number, length: number): void {
     const step = nextStep();
     if (typeof value === 'number')
-      place(field('number', text.slice(start, start + length), start, length, step), open, take);
+      place(valueField('number', text.slice(start, start + length), start, length, step), open, take);
     if (typeof value !== 'string') return;
-    place(field('string', value, start, length, step), open, take);
+    place(valueField('string', value, start, length, step), open, take);
+    if (open.key === 'resourceType') open.resourceType = value;
     if (open.key === undefined) addCell(open, value);
     else if (isNaming(open.key) && !cueOf(open.describedAs ?? '')) open.describedAs = value.replace(/^\w+:\S*[/#]/, '');
   }
@@ -125,7 +141,10 @@ export function readJson(text: string, take: (field: JsonField) => void, maxDept
       onLiteralValue: literal,
       onObjectProperty(key, start, length) {
         open.keys.push((open.key = key));
-        take({ ...field('key', key, start, length, key), isHeading: true });
+        const name = field('key', key, start, length, key);
+        name.isHeading = true;
+        name.field = open;
+        take(name);
       },
       onComment: (start, length) => take(field('comment', text.slice(start, start + length), start, length, undefined)),
       onError(_error, _start, _length, line, column) {

@@ -11,9 +11,15 @@ export interface Block extends Span {
   parts: Part[];
 }
 
-export function partAt(text: string, start: number, end: number, about?: Partial<Part>): Part {
+export function partAt(text: string, start: number, end: number, about: Partial<Part> = {}): Part {
+  const { context, before, after, isHeading, field, syntax } = about;
   return {
-    ...about,
+    context,
+    before,
+    after,
+    isHeading,
+    field,
+    syntax,
     text: text.slice(start, end),
     toSource: (span) => ({ start: start + span.start, end: start + span.end }),
   };

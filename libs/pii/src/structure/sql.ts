@@ -1,5 +1,5 @@
 import { withNameParts } from '../labels/headings';
-import type { Syntax } from '../scanner-types';
+import type { FieldPath, Syntax } from '../scanner-types';
 import { partAt, type Block, type Part } from './parts';
 import { rowAt } from './rows';
 
@@ -21,9 +21,15 @@ const IN_STRING: Syntax = {
   write: (value) => value.replaceAll("'", "''"),
 };
 const AS_NUMBER: Syntax = {
+  isNumber: true,
   read: (source) => source,
   write: (value) => (/^-?\d+(?:\.\d+)?$/.test(value) ? value : `'${IN_STRING.write(value, '')}'`),
 };
+
+interface Columns {
+  names: string[];
+  contexts: string[];
+}
 
 const bare = (name: string) =>
   name
@@ -54,7 +60,7 @@ export function sqlBlocks(text: string): Block[] {
     const contexts = columns.map((name) =>
       /^(?:id|name)$/i.test(name) ? `${bare(table!)} ${name}`.replace(/^users? name/i, 'name') : name,
     );
-    const block = (isCopy ? copiedRows : insertedRows)(text, STATEMENT.lastIndex, contexts);
+    const block = (isCopy ? copiedRows : insertedRows)(text, STATEMENT.lastIndex, { names: columns, contexts });
     if (block.parts.length === 0) continue;
     blocks.push(block);
     STATEMENT.lastIndex = block.end;
@@ -62,15 +68,17 @@ export function sqlBlocks(text: string): Block[] {
   return blocks;
 }
 
-function insertedRows(text: string, start: number, contexts: string[]): Block {
+function insertedRows(text: string, start: number, { names, contexts }: Columns): Block {
   const block: Block = { start, end: start, parts: [] };
   let column = 0;
+  let row: FieldPath = {};
   VALUE.lastIndex = start + 1;
   for (let value; (value = VALUE.exec(text));) {
     const { string, number, other } = value.indices!.groups!;
     const [from, to] = (string ?? number ?? other)!;
     const part: Part = partAt(text, from, to, {
       context: other ? undefined : contexts[column],
+      field: other ? undefined : { step: names[column], parent: row },
       syntax: string ? IN_STRING : number && AS_NUMBER,
     });
     if (number) part.toSource = () => ({ start: from, end: to });
@@ -81,16 +89,24 @@ function insertedRows(text: string, start: number, contexts: string[]): Block {
     if (!NEXT_ROW.test(text)) break;
     VALUE.lastIndex = NEXT_ROW.lastIndex;
     column = 0;
+    row = {};
   }
   return block;
 }
 
-function copiedRows(text: string, start: number, contexts: string[]): Block {
+function copiedRows(text: string, start: number, { names, contexts }: Columns): Block {
   const block: Block = { start, end: start, parts: [] };
   while (block.end < text.length && !text.startsWith('\\.', block.end)) {
     const { cells, next } = rowAt(text, block.end, '\t');
+    const row: FieldPath = {};
     cells.forEach((cell, column) => {
-      if (cell.text !== '\\N') block.parts.push(partAt(text, cell.start, cell.end, { context: contexts[column] }));
+      if (cell.text !== '\\N')
+        block.parts.push(
+          partAt(text, cell.start, cell.end, {
+            context: contexts[column],
+            field: { step: names[column], parent: row },
+          }),
+        );
     });
     block.end = Math.min(next, text.length);
   }

@@ -1,4 +1,5 @@
 import { cueOf, headsThings, labelOfCell, withNameParts } from '../labels/headings';
+import type { FieldPath } from '../scanner-types';
 import { isCard } from '../shapes/money';
 
 export interface Cell {
@@ -11,6 +12,7 @@ export interface CellReading {
   /** The labels that may name it. Each is tried. */
   contexts: string[];
   isHeading: boolean;
+  field?: FieldPath;
   /** It is read again amid each of these. */
   neighbours?: { before?: string; after?: string }[];
 }
@@ -59,6 +61,7 @@ export class Table<Own extends Cell> {
     if (cells.length > 0 && (isHeader || this.possibleValues.length > 0)) this.settleForm(cells, known, isHeader);
     const namesColumns =
       isHeader && cells.length > 1 && cells.some(({ text }) => cueOf(text.trim())?.label ?? headsThings(text.trim()));
+    const record: FieldPath = {};
     cells.forEach((cell, index) => {
       const [left, right] = [cells[index - 1], cells[index + 1]];
       const contexts = this.contextsOf(cell, left, cells.length, rowLabels[index]);
@@ -66,6 +69,7 @@ export class Table<Own extends Cell> {
       this.inspect(cell, {
         contexts: isHeading && !namesColumns ? [] : contexts,
         isHeading,
+        field: isHeading ? undefined : { contexts, parent: record },
         neighbours: isHeader ? undefined : (afterCard(cells, index) ?? this.asPartOfName(cell, left, right)),
       });
     });
@@ -99,8 +103,9 @@ export class Table<Own extends Cell> {
   }
 
   private addField(label: Own, value: Own): void {
+    const contexts = [label.text.trim()];
     this.inspect(label, { contexts: [], isHeading: true });
-    this.inspect(value, { contexts: [label.text.trim()], isHeading: false });
+    this.inspect(value, { contexts, isHeading: false, field: { contexts } });
   }
 
   /** `Surname | Young | Password | shadow` looks like headings, until labels stand under its labels. */

@@ -23,11 +23,24 @@ const SLOT = 3;
 const MAX_LOAD = 0.8;
 const GROWTH = 1.5;
 
+const FIRST_CAPACITY = 16;
+const POOL_BYTES = 0x10000;
+let pool = new ArrayBuffer(0);
+let used = 0;
+
+/** Each short text makes tables of its own, and a buffer for each would cost more than reading the text. */
+function firstSlots(): Int32Array {
+  const bytes = FIRST_CAPACITY * SLOT * Int32Array.BYTES_PER_ELEMENT;
+  if (used + bytes > pool.byteLength) [pool, used] = [new ArrayBuffer(POOL_BYTES), 0];
+  used += bytes;
+  return new Int32Array(pool, used - bytes, FIRST_CAPACITY * SLOT);
+}
+
 /** Maps hashes to positive integers, in about 20 bytes each. A `Map` of strings would take over a hundred. */
 export class HashTable {
   size = 0;
-  private capacity = 32;
-  private slots = new Int32Array(this.capacity * SLOT);
+  private capacity = FIRST_CAPACITY;
+  private slots = firstSlots();
 
   /** 0 for a hash that has no value. */
   get({ low, high }: Hash): number {

@@ -110,11 +110,12 @@ function joinEmail(text: string, sign: Token, tokens: Token[]): boolean {
 function markCues(text: string, tokens: Token[]): void {
   for (let index = 0; index < tokens.length; index++) {
     const { word, start, end } = tokens[index]!;
-    // Any single letter may begin an abbreviation with dots.
-    const mayOpen =
-      word.opensCue || (end - start === 1 && word.case === Case.Capitals && text.charCodeAt(end) === 0x2e);
+    const next = tokens[index + 1];
+    // Any capital may begin an abbreviation with dots.
+    const isInitial = end - start === 1 && word.case === Case.Capitals && text.charCodeAt(end) === 0x2e;
+    const mayOpen = isInitial || (word.opensPhrase && !!next && (next.word.continuesPhrase || next.word.isSymbol));
     const match = mayOpen ? CUES.index.matchAt(text, start) : undefined;
-    let cue = match ? match.value : innerCue(word);
+    let cue = match ? match.value : cueOfWord(word);
     if (!cue) continue;
     if (cue.label?.isWeak && followsThing(tokens, index)) cue = IMPERSONAL;
     tokens[index]!.cue = cue;
@@ -130,13 +131,17 @@ function followsThing(tokens: Token[], index: number): boolean {
   return hasRole((isJoint ? tokens[index - 2]! : before).cue, 'things');
 }
 
-function innerCue(word: Word): Cue | undefined {
-  if (word.innerCue !== null) return word.innerCue;
-  const isIdentifier = word.case >= Case.Mixed && word.case !== Case.Digits && word.text.length <= 40;
-  const parts = isIdentifier ? splitIdentifier(word.text) : word.text;
-  if (parts === word.text) return (word.innerCue = word.text.length > 5 ? CUES.ofCompound(word.text) : undefined);
+function cueOfWord(word: Word): Cue | undefined {
+  if (word.cue === null) word.cue = CUES.index.get(word.text) ?? innerCue(word);
+  return word.cue;
+}
+
+function innerCue({ text, case: kind }: Word): Cue | undefined {
+  const isIdentifier = kind >= Case.Mixed && kind !== Case.Digits && text.length <= 40;
+  const parts = isIdentifier ? splitIdentifier(text) : text;
+  if (parts === text) return text.length > 5 ? CUES.ofCompound(text) : undefined;
   // A random string has many parts, of which one may spell a short label by chance.
-  return (word.innerCue = /\d \D/.test(parts) ? undefined : cueOfHeading(parts));
+  return /\d \D/.test(parts) ? undefined : cueOfHeading(parts);
 }
 
 /** `home Phone 2` for `homePhone2`, and `DB Password` for `DBPassword`. */

@@ -20,11 +20,13 @@ export class Word {
   readonly isIdeograph: boolean;
   /** In a script that the model has not learned. */
   readonly isUnreadable: boolean;
-  readonly opensCue: boolean;
-  /** What it says as a compound or an identifier, such as `Kundenkennwort` or `homePhone`. Null until asked for. */
-  innerCue: Cue | undefined | null = null;
-  /** Where the network keeps its embedding, or -1. */
-  slot = -1;
+  /** Its place in the phrases of the languages' files. */
+  readonly opensPhrase: boolean;
+  readonly continuesPhrase: boolean;
+  /** What it says alone, also as a compound or an identifier such as `Kundenkennwort` or `homePhone`. Null until asked for. */
+  cue: Cue | undefined | null = null;
+  /** For each kind of gap before it, where the network last kept what it made of the word. */
+  readonly slots = [0, 0, 0, 0];
   /** The shapes that can begin with it, once asked for. */
   shapes: number[] | undefined = undefined;
 
@@ -34,7 +36,7 @@ export class Word {
     this.isIdeograph = kind === IDEOGRAPH;
     this.isSymbol = kind !== IN_WORD && !this.isIdeograph;
     this.isUnreadable = kind === IN_WORD && UNREADABLE.test(text);
-    this.opensCue = this.case !== Case.Digits && CUES.opens(text);
+    [this.opensPhrase, this.continuesPhrase] = CUES.placeInPhrases(text);
   }
 
   get hasDigit(): boolean {
@@ -54,15 +56,18 @@ function caseOf(word: string): Case {
   return /.\p{Lu}/u.test(word) ? Case.Mixed : Case.Capitalised;
 }
 
-/** A power of two. A word takes the place of an earlier one with the same hash. */
-export const KEPT_WORDS = 1 << 15;
+/** A power of two. Two words with one hash have a place each, and a third takes that of the older. */
+const KEPT_WORDS = 1 << 16;
 const kept = new Array<Word | undefined>(KEPT_WORDS).fill(undefined);
 
 /** @param hash Any hash of the spelling. */
 export function wordAt(text: string, start: number, end: number, hash: number): Word {
-  const place = (hash ^ (hash >>> 15)) & (KEPT_WORDS - 1);
-  const known = kept[place];
-  if (known && isSpelledAt(known.text, text, start, end)) return known;
+  const place = (hash ^ (hash >>> 15)) & (KEPT_WORDS - 2);
+  const newer = kept[place];
+  if (newer && isSpelledAt(newer.text, text, start, end)) return newer;
+  const older = kept[place + 1];
+  if (older && isSpelledAt(older.text, text, start, end)) return older;
+  kept[place + 1] = newer;
   return (kept[place] = new Word(detached(text.slice(start, end))));
 }
 

@@ -4,6 +4,7 @@ import { findingOf, NAME_TYPES, PLAIN } from './decide/guesses';
 import { SURE } from './decide/known-values';
 import { settle, without } from './decide/overlaps';
 import type { Legibility } from './decide/unreadable';
+import { moved } from './finding';
 import { findInCell } from './labels/cells';
 import { cueOf, headsThings, MAX_HEADING } from './labels/headings';
 import { findLabelled } from './labels/labelled';
@@ -43,7 +44,7 @@ export class Reader {
     const { claims, labels } = this.claimsIn(
       whole,
       tokens,
-      inCell.map((each) => moved(each, before.length)),
+      inCell.map((each) => shifted(each, before.length)),
     );
     const ranked = claims.filter((claim) => claim.score >= this.threshold && !this.isKeptLink(claim));
     // Most cells of a table are one value, which leaves nothing to the model.
@@ -101,7 +102,7 @@ export class Reader {
     const hostEnd = /^(?:\w+:\/\/)?[^/?#]*/.exec(link)![0].length;
     const words = link.slice(hostEnd).replace(/[/?&#+]/g, ' ');
     const { findings } = this.read(words, { text: words }, legibility);
-    return findings.filter(({ score }) => score >= SURE).map((finding) => moved(finding, start + hostEnd));
+    return findings.filter(({ score }) => score >= SURE).map((finding) => shifted(finding, start + hostEnd));
   }
 
   private isKeptLink({ type }: Finding): boolean {
@@ -121,23 +122,11 @@ function leadOf({ text, context, before }: Passage): string {
 const isFullName = (text: string, { type, start, end }: Finding) =>
   type === 'PERSON' && /\S \S|^\p{Lo}/u.test(text.slice(start, end));
 
-const moved = ({ type, start, end, score, reason }: Finding, by: number): Finding => ({
-  type,
-  start: start + by,
-  end: end + by,
-  score,
-  reason,
-});
+const shifted = (finding: Finding, by: number) => moved(finding, finding.start + by, finding.end + by);
 
 /** The parts of findings that lie in a stretch, counted from its start. */
 function within(findings: Finding[], offset: number, length: number): Finding[] {
   return findings
-    .map(({ type, start, end, score, reason }) => ({
-      type,
-      start: Math.max(start - offset, 0),
-      end: Math.min(end - offset, length),
-      score,
-      reason,
-    }))
+    .map((finding) => moved(finding, Math.max(finding.start - offset, 0), Math.min(finding.end - offset, length)))
     .filter(({ start, end }) => start < end);
 }
