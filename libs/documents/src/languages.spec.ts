@@ -56,6 +56,12 @@ describe('a PDF', () => {
     expect(closedUp(await selectableText(bytes))).toBe('鍵はこちらの担当のが預かります');
   });
 
+  it('loses both halves of a number that wraps', async () => {
+    const pdf = await pageOf(['Sie erreichen mich unter 0176', '48213907 oder per Post']);
+    const { bytes } = await redact('a.pdf', pdf, { scanner: finding('0176 48213907'), replacer: replacing(() => '') });
+    expect(await selectableText(bytes)).not.toMatch(/\d/);
+  });
+
   it.each([
     ['UniJIS-UCS2-H', 'utf-16be'],
     ['90ms-RKSJ-H', 'shift_jis'],

@@ -1,4 +1,4 @@
-import { createReplacer, createScanner, detectContents, type Replacer, type Scanner } from '@blotter/pii';
+import { createReplacer, createScanner, detectContents, type Replacer, type TaskScanner } from '@blotter/pii';
 import type { ContentsInput, FileInput, OnProgress, Redactor, RedactorSetup } from './redactor';
 import { detectUnspared, redactUnspared } from './sparing';
 import { TokenCollector } from './token-file';
@@ -8,12 +8,12 @@ const MAX_FINDINGS = 100_000;
 
 /** Does the work on the calling thread. */
 export class LocalRedactor implements Redactor {
-  private readonly scanner: Scanner;
+  private readonly scanner: TaskScanner;
   private readonly replacer: Replacer;
   private readonly tokens = new TokenCollector();
 
-  constructor({ policy, key, earlier }: RedactorSetup) {
-    this.scanner = createScanner(policy);
+  constructor({ policy, key, earlier, remembered }: RedactorSetup) {
+    this.scanner = createScanner(policy, { remembered });
     this.replacer = createReplacer(policy, key, this.tokens);
     if (earlier.length > 0) detectContents(earlier, this.scanner);
   }
@@ -41,6 +41,10 @@ export class LocalRedactor implements Redactor {
   async redactFile({ password, spared, ...file }: FileInput, onProgress?: OnProgress) {
     const { redactDocument } = await loadDocuments();
     return redactDocument(file, { scanner: this.scanner, replacer: this.replacer, password, spared, onProgress });
+  }
+
+  memory() {
+    return Promise.resolve(this.scanner.memory());
   }
 
   takeTokens() {

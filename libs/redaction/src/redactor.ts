@@ -1,5 +1,5 @@
 import type { DocumentEntity, DocumentInput, RedactedDocument, Spot } from '@blotter/documents';
-import type { Content, Entity, RedactedEntity } from '@blotter/pii';
+import type { Content, Entity, RedactedEntity, Remembered } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
 import type { Tokens } from './token-file';
 
@@ -9,6 +9,8 @@ export interface RedactorSetup {
   key: Uint8Array;
   /** Earlier text of the task. A value found there is found again wherever it stands. */
   earlier: Content[];
+  /** What the sender's earlier messages in the context were found to hold. */
+  remembered: Remembered[];
 }
 
 export interface ContentsInput {
@@ -32,6 +34,8 @@ export interface Redactor {
   redact(input: ContentsInput): Promise<{ content: Content; entities: RedactedEntity[] }[]>;
   detectFile(file: FileInput, onProgress?: OnProgress): Promise<DocumentEntity[]>;
   redactFile(file: FileInput, onProgress?: OnProgress): Promise<RedactedDocument>;
+  /** What it has found for sure, for the sender's next messages. */
+  memory(): Promise<Remembered[]>;
   /** The tokens given out since the last call, with their values. Many come as a token file, a piece at each call. */
   takeTokens(): Promise<Tokens | Buffer>;
 }

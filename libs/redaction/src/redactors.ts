@@ -1,7 +1,7 @@
 import { Settings } from '@blotter/config';
 import { Keyring } from '@blotter/crypto';
 import { BlotterError } from '@blotter/errors';
-import type { Content } from '@blotter/pii';
+import type { Content, Remembered } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
 import type { SkillContext } from '@blotter/skills';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
@@ -17,6 +17,9 @@ export const FILE_PROCESSES = Math.max(1, availableParallelism() - 1);
 const PROCESSES = FILE_PROCESSES + 1;
 // Bounds what a follow-up spends on reading its task's earlier messages again.
 const EARLIER_CHARS = { local: 20_000, sandboxed: 1_000_000 };
+const FOUND = 'found values';
+// At three bytes a character, this fits into a note.
+const NOTE_CHARS = 20_000;
 
 export type Placement = keyof typeof EARLIER_CHARS;
 
@@ -41,10 +44,17 @@ export class Redactors implements OnApplicationShutdown {
     const { organizationId, environmentId } = task.origin;
     const scope = policy.consistency === 'environment' ? ['environment', environmentId] : ['context', task.contextId];
     const key = this.keyring.derive('token', organizationId, ...scope);
-    const setup = { policy, key, earlier: earlierContent(task, EARLIER_CHARS[placement]) };
+    const remembered = (await task.recall(FOUND)).flat() as Remembered[];
+    const setup = { policy, key, remembered, earlier: earlierContent(task, EARLIER_CHARS[placement]) };
+    const workAndNote = async (redactor: Redactor) => {
+      const result = await work(redactor);
+      const found = fitting(await redactor.memory(), NOTE_CHARS);
+      if (found.length > 0) await task.note(FOUND, found);
+      return result;
+    };
     return placement === 'local'
-      ? work(new LocalRedactor(setup))
-      : this.sandboxes.lend(organizationId, task.signal, (current) => work(remoteRedactor(setup, current)));
+      ? workAndNote(new LocalRedactor(setup))
+      : this.sandboxes.lend(organizationId, task.signal, (current) => workAndNote(remoteRedactor(setup, current)));
   }
 
   onApplicationShutdown(): void {
@@ -72,6 +82,7 @@ function remoteRedactor(setup: RedactorSetup, current: () => Sandbox): Redactor 
     redact: remote('redact'),
     detectFile: remote('detectFile'),
     redactFile: remote('redactFile'),
+    memory: remote('memory'),
     takeTokens: remote('takeTokens'),
   };
 }
@@ -81,9 +92,14 @@ function earlierContent({ history, message, answers }: SkillContext, maxChars: n
   const contents = before.flatMap(({ role, parts }) =>
     parts.flatMap((part) => (role === 'user' && part.kind !== 'file' ? contentOf(part) : [])),
   );
+  return fitting(contents.reverse(), maxChars);
+}
+
+/** As many as fit into so much JSON, the first ones first. */
+function fitting<T>(items: T[], maxChars: number): T[] {
   let room = maxChars;
-  return contents.reverse().filter((content) => {
-    const { length } = JSON.stringify(content);
+  return items.filter((item) => {
+    const { length } = JSON.stringify(item);
     if (length > room) return false;
     room -= length;
     return true;

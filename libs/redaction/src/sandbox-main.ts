@@ -5,6 +5,8 @@ import { LocalRedactor } from './local-redactor';
 import type { OnProgress } from './redactor';
 import type { SandboxCall, SandboxReply } from './sandbox-protocol';
 
+const SAFE_TO_SHOW = ['DocumentError', 'SlowPatternError', 'UnreadableScriptError'];
+
 const reply = (message: SandboxReply) => void process.send!(message);
 let redactor: LocalRedactor;
 
@@ -20,7 +22,7 @@ async function answer({ setup, method, input }: SandboxCall): Promise<void> {
     // Any other error's message may quote the file.
     reply({
       kind: 'fault',
-      ...(name === 'DocumentError' || name === 'SlowPatternError'
+      ...(SAFE_TO_SHOW.includes(name)
         ? { code, message }
         : { code: 'corrupt', message: `It could not be read (${name}).` }),
     });

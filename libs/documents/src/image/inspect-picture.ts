@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Edit } from '../core/editable-text.js';
 import { type Box, covering, grown, sizeOf, union } from '../core/geometry.js';
 import { PageFlow } from '../core/layout/page-flow.js';
-import { wrappedLines } from '../core/layout/unspaced-lines.js';
+import { wrappedLines } from '../core/layout/wrapped-lines.js';
 import type { Job, Place } from '../format.js';
 import { type Raster } from './raster.js';
 import { readWords, type Word } from './read-words.js';

@@ -11,7 +11,7 @@ import {
   transformed,
   union,
 } from '../core/geometry.js';
-import { UNSPACED } from '../core/layout/unspaced-lines.js';
+import { UNSPACED } from '../core/layout/wrapped-lines.js';
 import { greyOf, toInk } from './ink.js';
 import { type Layout, recognize } from './ocr-engine.js';
 import { inScriptOf, otherModels } from './ocr-languages.js';
@@ -123,9 +123,23 @@ function boxOf({ words, bbox: line }: Line, index: number): Box {
   if (!UNSPACED.test(text)) return toBox([bbox.x0, bbox.y0, bbox.x1, bbox.y1]);
   const left = Math.min(bbox.x0, words[index - 1]?.bbox.x1 ?? line.x0);
   const right = Math.max(bbox.x1, words[index + 1]?.bbox.x0 ?? line.x1);
-  const slack = (line.y1 - line.y0) / 4;
-  return toBox([left - slack, line.y0, right + slack, line.y1]);
+  // Some also reach into the next line.
+  const outer = (edges: number[], share: number) => edges.sort((a, b) => a - b)[Math.floor(edges.length * share)]!;
+  const top = outer(
+    words.map((word) => word.bbox.y0),
+    1 / 3,
+  );
+  const bottom = outer(
+    words.map((word) => word.bbox.y1),
+    2 / 3,
+  );
+  const slack = (bottom - top) / 3;
+  const y0 = Math.max(line.y0, top - within(top - bbox.y0, slack));
+  const y1 = Math.min(line.y1, bottom + within(bbox.y1 - bottom, slack));
+  return toBox([left - slack, y0, right + slack, y1]);
 }
+
+const within = (value: number, most: number) => Math.min(Math.max(value, 0), most);
 
 /** OCR puts stray spaces into email addresses, and all through Chinese and Japanese. */
 function spaceBefore({ words, bbox }: Line, index: number): string {

@@ -2,7 +2,7 @@ import { type PDFDict, PDFRawStream, type PDFRef } from '@cantoo/pdf-lib';
 import { type Box, centreOf, contains, grown, invert, type Matrix, transformed } from '../core/geometry.js';
 import type { Edit } from '../core/editable-text.js';
 import type { PageFlow } from '../core/layout/page-flow.js';
-import { wrappedLines } from '../core/layout/unspaced-lines.js';
+import { wrappedLines } from '../core/layout/wrapped-lines.js';
 import type { Job, Place } from '../format.js';
 import { type InspectedPicture, inspectPicture, pictureKey } from '../image/inspect-picture.js';
 import { blankOutside } from '../image/raster.js';

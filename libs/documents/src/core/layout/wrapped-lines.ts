@@ -6,23 +6,32 @@ export const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\uff01-\uff
 /** So many characters on each side of a line break are read as one. */
 const REACH = 40;
 /** In line heights: a line that ends this near the margin was wrapped there. */
-const RAGGED = 2.5;
+const RAGGED = { unspaced: 2.5, number: 8 };
 
-/** Chinese and Japanese lines wrap in the middle of names and addresses, so each such seam is read again, closed up. */
+/**
+ * Chinese and Japanese lines wrap in the middle of names and addresses, and any prose between the groups of a number.
+ * Each such seam is read again, closed up.
+ */
 export function wrappedLines({ text, spots }: Layout): Rereading[] {
-  if (!UNSPACED.test(text)) return [];
   const margin = spots.reduce((right, spot) => Math.max(right, spot?.right ?? right), -Infinity);
   const lines = [...text.matchAll(/\S(?:.*\S)?/g)];
   return lines.slice(1).flatMap(({ 0: next, index: start }, at) => {
     const { 0: line, index } = lines[at]!;
     const end = index + line.length;
     const last = spots[end - 1];
-    const isWrapped = last && margin - last.right < RAGGED * last.height && UNSPACED.test(line.at(-1)! + next[0]!);
-    if (!isWrapped) return [];
+    const ragged = last ? (margin - last.right) / last.height : Infinity;
     const [tail, head] = [line.slice(-REACH), next.slice(0, REACH)];
+    const isUnspaced = UNSPACED.test(tail.at(-1)! + head[0]!) && ragged < RAGGED.unspaced;
+    // The rows of a table also end and begin with numbers, but not in the middle of a sentence.
+    const isInNumber =
+      /\p{Ll} [+(\d][\d ()/-]*$/u.test(tail) &&
+      /^\d[\d /-]*[,.]? \p{Ll}|^\d[\d /-]*\.(?: |$)/u.test(head) &&
+      ragged < RAGGED.number;
+    if (!isUnspaced && !isInNumber) return [];
+    const seam = isUnspaced ? '' : ' ';
     return [
-      { start: end - tail.length, end, after: head },
-      { start, end: start + head.length, before: tail },
+      { start: end - tail.length, end, after: seam + head },
+      { start, end: start + head.length, before: tail + seam },
     ];
   });
 }
