@@ -86,6 +86,8 @@ export interface Standing {
   subject?: string;
   /** It is written as a number, as in JSON or SQL. */
   isNumber?: boolean;
+  /** The dates around it put the day before the month. */
+  isDayFirst?: boolean;
   /** It is in a FHIR resource, in an element whose form the standard fixes: an id or a reference, or an instant. */
   fhir?: 'id' | 'instant';
 }

@@ -1,3 +1,6 @@
+/** Gives the dice for a value, or for a word of one. */
+export type DiceFor = (seed: string) => Dice;
+
 /** Choices that look random but follow from a keyed digest, so that every process makes the same ones. */
 export class Dice {
   private bytes: Buffer = Buffer.alloc(0);
@@ -16,5 +19,10 @@ export class Dice {
 
   pick<Item>(items: ArrayLike<Item>): Item {
     return items[this.between(0, items.length - 1)]!;
+  }
+
+  /** A key for something else that must follow from the same seed. */
+  secret(): string {
+    return this.digest(this.round++).toString('base64', 0, 18);
   }
 }

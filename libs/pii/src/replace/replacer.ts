@@ -1,7 +1,8 @@
 import { createHmac } from 'node:crypto';
-import { actionFor, type Policy } from '@blotter/policy';
+import { actionFor, type Action, type Policy } from '@blotter/policy';
 import type { Replacer, Standing } from '../scanner-types';
 import { Dice } from './dice';
+import { generalize } from './generalize';
 import { synthesize } from './synthesize';
 import { formatToken } from './token';
 
@@ -16,21 +17,23 @@ export function createReplacer(policy: Policy, key: Uint8Array, sink?: TokenSink
   // UTF-8 would give all lone surrogates the same bytes, and so two values one token.
   const digest = (purpose: string, value: string) =>
     createHmac('sha256', key).update(`${purpose}:${value}`, 'utf16le').digest();
+  const diceFor = (seed: string) => new Dice((round) => digest(`stand-in ${round}`, seed));
 
-  function replace(type: string, value: string, { action }: Standing = {}): string {
-    switch (action ?? actionFor(policy, type)) {
+  function replace(type: string, value: string, standing: Standing = {}): string {
+    switch (actionAt(policy, type, standing)) {
       case 'token': {
         const token = formatToken(type, digest('token', value));
         (sink ?? tokens).set(token, value);
         return token;
       }
       case 'generalize':
+        return generalize(type, value, standing) ?? `[${type}]`;
       case 'label':
         return `[${type}]`;
       case 'mask':
         return value.replace(/[^\r\n]/gu, '*');
       case 'synthesize':
-        return synthesize(type, value, (seed) => new Dice((round) => digest(`stand-in ${round}`, seed)));
+        return synthesize(type, value, diceFor, standing);
       case 'remove':
         return '';
       case 'keep':
@@ -38,4 +41,12 @@ export function createReplacer(policy: Policy, key: Uint8Array, sink?: TokenSink
     }
   }
   return { replace, tokens };
+}
+
+/** Clinical records must still load, and a token is neither a FHIR id nor a coordinate. */
+function actionAt(policy: Policy, type: string, { action, fhir, isNumber }: Standing): Action {
+  const chosen = action ?? actionFor(policy, type);
+  if (policy.preset !== 'hipaa' || chosen !== 'token') return chosen;
+  if (fhir === 'id') return 'synthesize';
+  return isNumber && type === 'LOCATION' ? 'generalize' : chosen;
 }
