@@ -29,21 +29,22 @@ SHARES = {
     "taught/en-gap wikisplit": 3,
     "taught/en-bookings chats sums": 2.5,
     "taught/en-clinic clinic-visits": 2.5,
+    **{f"annotated/{language}-wikiann": 0.6 for language in ("en", "fr", "nl", "pt")},
     "annotated/de-mobie": 0.5,
-    "annotated/pt-bosque": 2,
-    "annotated/ru-factrueval": 1.2,
+    "annotated/pt-bosque": 2.5,
+    "annotated/ru-factrueval": 1.6,
     "annotated/ja-gsd kyoto stockmark": 6,
     "annotated/zh-gsd weibo": 3,
     "taught/zh-*": 2.5,
-    **{f"taught/{language}-*": 1.2 for language in ("es", "fr", "it", "nl", "pl", "ru")},
-    "taught/de-gsd": 0.8,
+    **{f"taught/{language}-*": 1.5 for language in ("es", "fr", "it", "nl", "pl", "ru")},
+    "taught/de-gsd": 1.2,
     "taught/de-rulings": 1.2,
     "harmless/de-handbook": 0.8,
     "harmless/en-code": 3.5,
     "harmless/en-logs": 1.5,
     "harmless/en-manuals commands messages handbook": 2,
     "harmless/en-contracts": 0.7,
-    **{f"harmless/{language}-*": 0.2 for language in OTHERS},
+    **{f"harmless/{language}-*": 0.08 for language in OTHERS},
 }
 # A character of Chinese or Japanese is a token, as about four of other languages' are.
 SPACELESS_WEIGHT = 4
@@ -55,7 +56,9 @@ ANY_WORD = regex.compile(r"\p{L}{3,}")
 @cache
 def documents_in(pattern):
     prefix, names = pattern.split("-", 1)
-    return [row for name in names.split() for path in sorted(WORK.glob(f"{prefix}-{name}.jsonl")) for row in documents.read(path)]
+    rows = [row for name in names.split() for path in sorted(WORK.glob(f"{prefix}-{name}.jsonl")) for row in documents.read(path)]
+    # Most of WikiANN is titles with no sentence around them.
+    return [row for row in rows if names != "wikiann" or sum(len(text) for text, label in row["pieces"] if label == "O") > 30]
 
 
 def swapped(piece, language):
@@ -74,9 +77,10 @@ def reworded(piece, language, share):
     """Other everyday words, so that a word that the texts lack is not therefore a name."""
 
     def other(found):
-        if not sometimes(share * (2 if found[0][0].isupper() else 1)):
-            return found[0]
-        return people.noun(language) if found[0][0].isupper() else people.everyday_word(language).lower()
+        # Outside German, a capital is too good a sign of a name to be given to just any word.
+        if found[0][0].isupper():
+            return people.noun(language) if sometimes({"de": 1.5, "en": 0.3}.get(language, 0) * share) else found[0]
+        return people.everyday_word(language).lower() if sometimes(share) else found[0]
 
     return [PLAIN_WORD.sub(other, piece[0]), "O"] if piece[1] == "O" and language not in SPACELESS else piece
 
@@ -93,13 +97,13 @@ def on_some_words(change, share):
 
 
 STYLES = {
-    str: 70,
-    on_some_words(str.capitalize, 1): 2,
-    str.lower: 12,
+    str: 68,
+    on_some_words(str.capitalize, 1): 1,
+    str.lower: 17,
     on_some_words(str.lower, 0.5): 3,
     str.upper: 3,
     on_some_words(str.upper, 0.15): 2,
-    on_some_words(str.capitalize, 0.2): 3,
+    on_some_words(str.capitalize, 0.2): 1,
     on_some_words(misread, 0.1): 3,
     lambda text: regex.sub(" ", lambda _: "\n" if sometimes(0.1) else " ", text): 2,
 }
@@ -109,9 +113,9 @@ def example(source):
     if isinstance(source, str):
         document = choice(documents_in(source))
         language, pieces = document["language"], document["pieces"]
-        if source.startswith("harmless/en") or source.endswith("varied"):
+        if source.startswith("harmless") and language != "de" or source.endswith("varied"):
             return language, pieces
-        if sometimes(0.4):
+        if sometimes(0.5):
             pieces = [swapped(piece, language) for piece in pieces]
         share = 0.1 if sometimes(0.3) else 0
     else:

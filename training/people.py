@@ -216,9 +216,14 @@ def towns(language):
     return [in_script(language, (town["name"] for town in each)) for each in (local, large)]
 
 
-def city(language):
+def town(language):
     places = [*towns(language), towns(language)[0], seen(language).get("LOCATION") or towns(language)[0], guessed(language, "LOCATION")]
     return choice(choice(places if language not in SPACELESS else places[3:] + [made(language, "city")]))
+
+
+def city(language):
+    is_described = language not in SPACELESS and sometimes(0.12)
+    return choice(terms(language, "landform")).replace("*", town(language)) if is_described else town(language)
 
 
 def region(language):
@@ -228,6 +233,8 @@ def region(language):
 
 
 def organization(language):
+    if language not in SPACELESS and sometimes(0.2):
+        return choice(terms(language, "body")).replace("*", town(language))
     if sometimes(0.35) and len(seen(language).get("ORGANIZATION", [])) > 200:
         return choice(seen(language)["ORGANIZATION"])
     if language == "en" and sometimes(0.6):
@@ -244,19 +251,12 @@ def unit(language):
 
 def road(language):
     if language == "zh":
-        return pick(everyday_word("zh"), city("zh")[:2]) + pick("", "", "东", "南", "西", "北", "中") + pick("路", "路", "街", "大道", "巷")
+        return pick(everyday_word("zh"), town("zh")[:2]) + pick("", "", "东", "南", "西", "北", "中") + pick("路", "路", "街", "大道", "巷")
     if language == "ja":
         return choice(guessed("ja", "LOCATION"))
-    value = choice(made(language, "street_name"))
     # Faker names nearly every street after a person.
-    if language in ("de", "nl") and sometimes(0.5):
-        endings = ("straße", "str.", "weg", "platz", "allee", "gasse", "ring", "damm") if language == "de" else ("straat", "laan", "weg", "plein", "kade", "hof")
-        return everyday_word(language).capitalize() + choice(endings)
-    stem = pick(everyday_word(language).capitalize(), city(language), name(language))
-    at = 0 if language == "en" else -1
-    words = value.split()
-    words[at] = stem
-    return " ".join(words) if len(words) > 1 and sometimes(0.4) else value
+    stem = pick(noun(language), noun(language), last(language), town(language))
+    return pick(choice(made(language, "street_name")), choice(terms(language, "road")).replace("*", stem))
 
 
 def street(language):
@@ -273,7 +273,7 @@ def street(language):
         "fr": "{n} {r}|{n}, {r}|{n} bis {r}|{n} {r}, appt {u}|{n} {r}, bât. B",
         "es": "{r} {n}|{r}, {n}|{r} {n}, 3º B|{r} nº {n}, piso {u}|{r} {n} depto {u}",
         "pt": "{r} {n}|{r}, {n}|{r}, {n}, apto {u}|{r}, n.º {n}, 2.º Esq",
-        "pl": "{r} {n}|ul. {r} {n}/{u}|ul. {r} {n} m. {u}|al. {r} {n}",
+        "pl": "{r} {n}|{r} {n}/{u}|{r} {n} m. {u}",
         "ru": "{r} {n}|{r}, д. {n}|{r}, д. {n}, кв. {u}|{r}, {n}, корп. 2, кв. {u}|{r} дом {n}",
     }.get(language, "{r} {n}|{r} {n}|{r} {n}a|{r} {n}/{u}|{r}, {n}")
     value = choice(forms.split("|")).format(r=road(language), n=number, u=flat, big=randint(100, 9999))

@@ -138,7 +138,7 @@ def varied():
     texts = [regex.sub(r"\b\p{L}{4,}\b", other, random.choice(texts)) for _ in range(170_000)]
     texts = [text.lower() if random.random() < 0.15 else text for text in texts]
     for text, names in zip(texts, by_tagger(texts)):
-        yield from_spans("en", text, [(start, end, kind, round(chance**1.3, 2)) for start, end, kind, chance in names])
+        yield from_spans("en", text, [(start, end, kind, round(chance, 2)) for start, end, kind, chance in names])
 
 
 def clinical(texts):

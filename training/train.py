@@ -18,7 +18,8 @@ from network import COMMON_WORDS, FEATURES, KINDS, PIECES, RARE_WORDS, TABLE_LIM
 BATCH, RATE, SAVE_EVERY = 6144, 1.2e-3, 1000
 STARTS_DOCUMENT, STARTS_VALUE = 1 << 16, 1 << 17
 # A missed value costs more than a false alarm.
-VALUE_WEIGHT = 1.3
+# It costs most in an early block, which would stop the token for good.
+VALUE_WEIGHT, EARLY_VALUE_WEIGHT = 1.3, 3
 
 
 class Embedder(nn.Module):
@@ -91,7 +92,8 @@ def loss_of(results, targets):
     chance, is_value = (targets >> 24) / 100, ~is_right[:, 0]
     logs = logits[:, :KINDS].log_softmax(1)
     right = ((logs.exp() * is_right).sum(1) + 1e-12).log()
-    kinds = -(chance * right * (1 + (VALUE_WEIGHT - 1) * is_value) + (1 - chance) * logs[:, 0])
+    weight = torch.where(is_value, torch.where(share < 1, EARLY_VALUE_WEIGHT, VALUE_WEIGHT), 1)
+    kinds = -(chance * right * weight + (1 - chance) * logs[:, 0])
     begins = F.binary_cross_entropy_with_logits(logits[:, -1], ((targets & STARTS_VALUE) > 0).float(), reduction="none")
     return (share * (kinds + 0.3 * begins * chance * is_value)).sum() / BATCH
 

@@ -16,7 +16,7 @@ import { normalize } from './text/normalize';
 import { splitIdentifier, tokenize, type Token } from './text/tokens';
 
 /** Low, as a miss costs more than a false alarm. docs/detector.md says how it was chosen. */
-const DEFAULT_THRESHOLD = 0.15;
+const DEFAULT_THRESHOLD = 0.1;
 /** Below this the model would join whole sentences into one name. */
 const LEAST_MODEL_THRESHOLD = 0.02;
 /** A longer text speaks for itself, and its label would only mislead. */

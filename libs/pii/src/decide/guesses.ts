@@ -7,7 +7,7 @@ import { KINDS } from '../model/kinds';
 import type { Guess } from '../model/tagger';
 import type { Finding } from '../scanner-types';
 import { isUnit, looksCounted } from '../shapes/shape';
-import { isInCode } from '../structure/code';
+import { isInCode, isMadeOfWords } from '../structure/code';
 import { countDigits, wordSet } from '../text/characters';
 import { EMAIL_WORD, Gap, LINK_WORD, type Token } from '../text/tokens';
 import { Case } from '../text/words';
@@ -16,6 +16,10 @@ import { Case } from '../text/words';
 export const NAME_TYPES = wordSet('PERSON ORGANIZATION LOCATION STREET_ADDRESS');
 /** What a guess needs under a label that speaks against it, or as a heading. */
 export const PLAIN = 0.9;
+const UNSPACED = 0.12;
+const EVERYDAY = Number(process.env.EV ?? 0.3);
+const LIKELY = 0.4;
+const NEVER = Infinity;
 /** A kind that the policy keeps gives way to a person's that has this much of the chance. */
 const MAY_WELL_BE = 0.15;
 const PERSONAL = [KINDS.indexOf('PERSON'), KINDS.indexOf('USERNAME')];
@@ -27,6 +31,7 @@ const KINDS_OF_LABEL: Partial<Record<string, ReadonlySet<string>>> = {
   DATE_TIME: wordSet('date expiry'),
   PHONE_NUMBER: wordSet('phone code card account'),
   POSTAL_CODE: wordSet('postcode'),
+  USERNAME: wordSet('username'),
 };
 const JOINING_SYMBOLS: Partial<Record<string, string>> = { PASSWORD: '!#$%&*+-.?@^_~', USERNAME: '_-' };
 
@@ -52,17 +57,45 @@ export function findingOf(
     reason: 'model',
   };
   const value = text.slice(finding.start, finding.end);
-  const isPlain = guess.score >= PLAIN;
-
   if (!fitsKind(kind, value) && !(kind === 'STREET_ADDRESS' && followsStreetWord(tokens, first))) return undefined;
-  if (!isPlain && isPlaceholder(value)) return undefined;
-  if (!(isPlain && NAME_TYPES.has(kind)) && followsImpersonal(tokens, first)) return undefined;
-  if (kind !== 'AGE' && kind !== 'DATE_TIME' && !NAME_TYPES.has(kind) && looksCounted(value)) {
-    // Most bare numbers are counts, sizes and codes.
-    const isNamed = label ? label.kind !== 'secret' : isPlain && !isCell;
-    if (!isNamed || (isUnit(tokens[last + 1]) && tokens[last + 1]!.gap < Gap.Wide)) return undefined;
+  const doubt = NAME_TYPES.has(kind) ? doubtOfName(tokens, first, last, kind) : doubtOfCode(tokens, first, last, kind, value, label, isCell);
+  if (guess.score < doubt || (guess.score < PLAIN && isPlaceholder(value))) return undefined;
+  // Code stays code, unless a word in it is plainly someone's.
+  const mayBeCode = isIdentifier(tokens, first, last) && (guess.score < PLAIN || !/\d/.test(value));
+  return mayBeCode && isInCode(text, finding) ? undefined : finding;
+}
+
+/** The least score at which a name counts. An everyday word is far more often just that. */
+function doubtOfName(tokens: readonly Token[], first: number, last: number, kind: string): number {
+  const isCamelCase = first === last && tokens[first]!.word.case === Case.Mixed && kind === 'PERSON' && isMadeOfWords(tokens[first]!.word.text);
+  if (isCamelCase || followsImpersonal(tokens, first) || (kind !== 'PERSON' && isInIdentifier(tokens, first, last))) return PLAIN;
+  for (let at = first; at <= last; at++) {
+    const { word } = tokens[at]!;
+    if (word.isIdeograph) return UNSPACED;
+    const isAbbreviation = word.text.length < (word.case === Case.Capitals ? 5 : 3);
+    if (!word.isSymbol && !word.hasDigit && !isAbbreviation && !isMadeOfWords(word.text)) return 0;
   }
-  return isIdentifier(tokens, first, last) && isInCode(text, finding) ? undefined : finding;
+  return EVERYDAY;
+}
+
+/** The same for a number, a user name or a password. Most that no label announces are counts, sizes and codes. */
+function doubtOfCode(tokens: readonly Token[], first: number, last: number, kind: string, value: string, label: Label | undefined, isCell: boolean): number {
+  const isCounted = looksCounted(value);
+  const next = tokens[last + 1];
+  if (followsImpersonal(tokens, first) || (kind !== 'AGE' && isCounted && isUnit(next) && next!.gap < Gap.Wide)) return NEVER;
+  if (kind === 'AGE' || kind === 'DATE_TIME') return LIKELY;
+  if (isInIdentifier(tokens, first, last) && kind !== 'ID_NUMBER') return label ? PLAIN : NEVER;
+  if (label) return isCounted && label.kind === 'secret' ? NEVER : 0;
+  if (isCounted) return isCell ? NEVER : 0.8;
+  return isMadeOfWords(value) && !value.includes(' ') && kind !== 'ID_NUMBER' ? (kind === 'USERNAME' && /^\p{Ll}+$/u.test(value) ? PLAIN : NEVER) : LIKELY;
+}
+
+/** As a piece of `org.example.Server`, `send_batch` or `close()` is. */
+function isInIdentifier(tokens: readonly Token[], first: number, last: number): boolean {
+  const joins = (symbol: number, word: number) =>
+    '._$'.includes(tokens[symbol]?.word.text ?? ' ') && tokens[Math.max(symbol, word)]?.gap === Gap.None && tokens[word]?.word.isSymbol === false;
+  const isCalled = tokens[last + 1]?.word.text === '(' && tokens[last + 1]!.gap === Gap.None && !tokens[last]!.word.isIdeograph;
+  return isCalled || (tokens[first]!.gap === Gap.None && joins(first - 1, first - 2)) || (tokens[last + 1]?.gap === Gap.None && joins(last + 1, last + 2));
 }
 
 /** As a flat's number does. */
@@ -111,6 +144,6 @@ function labelBefore(tokens: readonly Token[], first: number, kind: string): Lab
 /** Whether it could be a keyword or a variable: a word or two. */
 function isIdentifier(tokens: readonly Token[], first: number, last: number): boolean {
   if (tokens[first]!.word.case === Case.Digits) return false;
-  for (let at = first + 1; at <= last; at++) if (tokens[at]!.gap !== Gap.None && last - first > 1) return false;
+  for (let at = first + 1; at <= last; at++) if (tokens[at]!.gap !== Gap.None && last - first > 2) return false;
   return true;
 }

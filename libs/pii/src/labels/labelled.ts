@@ -119,6 +119,8 @@ class LabelReader {
   private leadsToValue({ end, sign, translation, hasPreposition, breaksLine }: Lead, isWeak: boolean): boolean {
     const { text, label } = this;
     if (!sign && WORDED_KINDS.has(label.kind)) return false;
+    // In a list of columns, the next label follows a comma.
+    if (!sign && text[this.end] === ',' && this.tokens[this.last + 2]?.word.hasDigit === false) return false;
     if (translation && this.hasOtherLabel(this.end, end)) return false;
     // The end of a variable's name, as in `$DB_PASSWORD`.
     if (!sign && /\$\w*$/.test(text.slice(Math.max(0, this.start - 20), this.start))) return false;
@@ -134,9 +136,11 @@ class LabelReader {
 
   private distantValue(): Finding | undefined {
     const start = distantLeadAt(this.text, this.end);
-    const value = start === undefined ? undefined : this.finding(start, this.label, DISTANT);
+    const value = start === undefined ? undefined : this.finding(start, this.label, this.label.kind === 'pin' ? { ...DISTANT, isMarked: true } : DISTANT);
     if (!value || this.hasOtherLabel(this.end, value.start)) return undefined;
-    return this.label.kind === 'date' || countDigits(this.text.slice(value.start, value.end)) >= 6 ? value : undefined;
+    // A short number counts only as the answer to a question.
+    const least = this.label.kind === 'date' ? 0 : this.text.slice(this.end, value.start).includes('?') ? 3 : 6;
+    return countDigits(this.text.slice(value.start, value.end)) >= least ? value : undefined;
   }
 
   private finding(start: number, label: Label, how: Introduction): Finding | undefined {

@@ -70,7 +70,7 @@ export const VALUE_SHAPES: Record<ValueKind, ValueShape> = {
   organization: NAME,
   place: NAME,
   address: {
-    pattern: /[\p{L}\d#](?:[^\n\t"<>|;:= 。]| (?! )){2,120}(?<![\s,.'])/uy,
+    pattern: /[\p{L}\d#](?:[^\n\t"<>|;:= 。']|'(?=\p{L})| (?! )){2,120}(?<![\s,.'])/uy,
     accept: (value, { isWeak, isField }) =>
       isField && !/@|^0x/.test(value) && /\p{L}/u.test(value) && (!isWeak || /^\d+,? \p{Lu}/u.test(value)),
   },
@@ -81,7 +81,7 @@ export const VALUE_SHAPES: Record<ValueKind, ValueShape> = {
   bic: { pattern: /[A-Z]{6}[A-Z\d]{2}(?:[A-Z\d]{3})?\b/y },
   pin: {
     pattern: /\d{3}[ -]?\d{3}\b|\d{3,8}[A-Z]?\b(?![.,]\d)/y,
-    accept: (_, { isWeak, isMarked }) => isMarked || !isWeak,
+    accept: (_, { isWeak, isMarked }) => isMarked || !isWeak, isDistinct: true
   },
   expiry: { pattern: /(?:0?[1-9]|1[0-2]) ?[/-] ?(?:20)?\d\d(?![\d/-])/y },
   age: { pattern: /(?:1[01]\d|\d\d?)(?: years? \d\d? months?)?(?![\w%/]|[.,:]\d)/iy },

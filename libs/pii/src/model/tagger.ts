@@ -24,6 +24,9 @@ export interface Model {
 /** What the odds of each kind count for. A missed person costs most, and a doubtful number is seldom anyone's. */
 const WEIGHTS = [1.5, 0.8, 1, 1, 0.4, 0.4, 0.2, 0.2, 0.15, 0.15, 0.2];
 
+/** A word with this chance does not part two that belong to a name. */
+const FAINT = 0.04;
+
 /** Longer than any address, and a bound on a slip's harm. */
 const MAX_RUN = 64;
 
@@ -51,7 +54,7 @@ function guess(tokens: readonly Token[], threshold: number): Guess[] {
   const tagged: Tagged[] = [];
   loadNetwork().run(tokens, (index, outputs) => {
     const each = taggedAt(index, outputs);
-    if (each.score < threshold || isSyntax(tokens, index)) return;
+    if (each.score < Math.min(threshold, FAINT) || isSyntax(tokens, index)) return;
     let at = tagged.length;
     for (; at > 0 && tagged[at - 1]!.index > index; at--) tagged[at] = tagged[at - 1]!;
     tagged[at] = each;
@@ -62,7 +65,7 @@ function guess(tokens: readonly Token[], threshold: number): Guess[] {
     const next = tagged[at];
     const goesOn = next && at > 0 && next.index === tagged[at - 1]!.index + 1 && run.length < MAX_RUN;
     if (run.length > 0 && (!goesOn || beginsAnother(tokens[next.index]!, next))) {
-      guesses.push(guessOf(tokens, run));
+      if (run.some(({ score }) => score >= threshold)) guesses.push(guessOf(tokens, run, threshold));
       run = [];
     }
     // Punctuation counts only between two words of a run.
@@ -88,7 +91,7 @@ function beginsAnother({ word, gap }: Token, { beginning, chances, score }: Tagg
   return beginning > (gap > Gap.Space && chances[ADDRESS]! < score / 2 ? 0.15 : 0.6);
 }
 
-function guessOf(tokens: readonly Token[], run: Tagged[]): Guess {
+function guessOf(tokens: readonly Token[], run: Tagged[], threshold: number): Guess {
   const shares = run[0]!.chances;
   let score = run[0]!.score;
   let total = score;
@@ -99,7 +102,7 @@ function guessOf(tokens: readonly Token[], run: Tagged[]): Guess {
   }
   for (let kind = 0; kind < KINDS.length; kind++) shares[kind]! /= total;
   // A sure name lends a little of its chance to the everyday words on either side.
-  const belongs = (each: Tagged) => each.score > score / 3 || !isOrdinary(tokens[each.index]!.word.text);
+  const belongs = (each: Tagged) => each.score > score / Number(process.env.TR ?? 4) || (each.score >= threshold / 2 && !tokens[each.index]!.word.isIdeograph && !isOrdinary(tokens[each.index]!.word.text));
   return { first: run.find(belongs)!.index, last: run.findLast(belongs)!.index, score, shares };
 }
 
@@ -110,7 +113,7 @@ function isOrdinary(word: string): boolean {
   if (english >= 0 && weights.common.isMarked(english)) return true;
   const uses = weights.usesOf(hash);
   const everyday = uses & 3;
-  return everyday >= 2 && everyday >= ((uses >> 2) & 3);
+  return everyday >= 2 && everyday > Math.max((uses >> 2) & 3, (uses >> 4) & 3);
 }
 
 export const TAGGER: Model = { guess, isOrdinary };

@@ -42,7 +42,7 @@ export function tableBlocks(text: string): Block[] {
 
 function tableAt(text: string, start: number, line: string): Block | undefined {
   let best: { first: Row; delimiter: string } | undefined;
-  for (const delimiter of [...DELIMITERS, '│', SPACES]) {
+  for (const delimiter of [...DELIMITERS, '│', '｜', SPACES]) {
     if (!line.includes(delimiter)) continue;
     const first = cellsAt(text, start, delimiter);
     if (first.cells.length <= (best?.first.cells.length ?? 1) || !mayBeginTable(line, first.cells, delimiter)) continue;
