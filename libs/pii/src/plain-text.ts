@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { parsePolicy, type Policy } from '@blotter/policy';
 import { detectContents, redactContents, type Entity, type RedactedEntity } from './contents';
 import { createReplacer } from './replace/replacer';
-import { restoreContent } from './restore';
-import { createScanner } from './scanner';
+import { restoreContent, restorerOf, type Restorer } from './restore';
+import { createScanner, type TaskScanner } from './scanner';
+import type { Replacer } from './scanner-types';
 
 export interface RedactOptions {
   policy?: Policy;
@@ -16,6 +17,8 @@ export interface Redaction {
   entities: RedactedEntity[];
   /** Each token with its original value, for `restore`. As sensitive as the original text. */
   tokens: Record<string, string>;
+  /** The names in the policy's `fields` and `subject` that match nothing, if there are any. */
+  unmatchedFields?: string[];
 }
 
 /** Finds the personal data in a text. */
@@ -24,19 +27,45 @@ export function detect(text: string, policy?: Policy): Entity[] {
 }
 
 /** Replaces the personal data in a text, by default with tokens that `restore` can put back. */
-export function redact(text: string, { policy, key = randomBytes(32) }: RedactOptions = {}): Redaction {
+export function redact(text: string, options: RedactOptions = {}): Redaction {
+  const { scanner, replacer } = createTools(options);
+  const [result] = redactContents([textContent(text)], scanner, replacer);
+  const { content, entities } = result as { content: { text: string }; entities: RedactedEntity[] };
+  const unmatchedFields = scanner.unmatchedFields();
+  return {
+    text: content.text,
+    entities,
+    tokens: Object.fromEntries(replacer.tokens),
+    ...(unmatchedFields.length > 0 && { unmatchedFields }),
+  };
+}
+
+/** What one call of the package works with, from its checked options. */
+export function createTools({ policy, key = randomBytes(32) }: RedactOptions): {
+  policy: Policy;
+  scanner: TaskScanner;
+  replacer: Replacer;
+} {
   const rules = checked(policy);
   const replacer = createReplacer(rules, typeof key === 'string' ? Buffer.from(key) : key);
-  const [result] = redactContents([textContent(text)], createScanner(rules), replacer);
-  const { content, entities } = result as { content: { text: string }; entities: RedactedEntity[] };
-  return { text: content.text, entities, tokens: Object.fromEntries(replacer.tokens) };
+  return { policy: rules, scanner: createScanner(rules), replacer };
 }
 
 /** Puts the values of `tokens` back into a text. Other tokens stay as they are. */
 export function restore(text: string, tokens: Readonly<Record<string, string>>): string {
-  if (typeof tokens !== 'object' || !tokens) throw new TypeError('tokens must be the object that redact() returned');
-  const { content } = restoreContent(textContent(text), (token) => tokens[token]);
+  const { content } = restoreContent(textContent(text), lookUpIn(tokens));
   return (content as { text: string }).text;
+}
+
+/** Like `restore`, for a text that arrives in pieces and may be cut within a token. */
+export function createRestorer(tokens: Readonly<Record<string, string>>): Restorer {
+  const restorer = restorerOf(lookUpIn(tokens));
+  return { push: (piece) => restorer.push(textContent(piece).text), end: () => restorer.end() };
+}
+
+function lookUpIn(tokens: Readonly<Record<string, string>>) {
+  if (typeof tokens !== 'object' || !tokens) throw new TypeError('tokens must be the object that redact() returned');
+  return (token: string) => tokens[token];
 }
 
 function textContent(text: unknown): { text: string } {

@@ -1,36 +1,74 @@
 import { open, Writer, type Content } from './content';
-import { TOKEN_PATTERN } from './replace/token';
+import { canonicalToken, TOKEN_BEGINNING, WRITTEN_TOKEN } from './replace/token';
 import type { Finding } from './scanner-types';
 import { partsOf } from './structure';
 
+type LookUp = (token: string) => string | undefined;
+
+/** More than a token can be, with every underscore escaped. */
+const MAX_HELD = 140;
+
 /** Puts back the value of each token that `lookUp` knows, and lists the other tokens. */
-export function restoreContent(
-  content: Content,
-  lookUp: (token: string) => string | undefined,
-): { content: Content; unknown: string[] } {
+export function restoreContent(content: Content, lookUp: LookUp): { content: Content; unknown: string[] } {
   const unknown = new Set<string>();
   const { passages, json } = open(content);
   const writer = new Writer(json);
   for (const passage of passages) {
     const edits = tokensIn(passage.text).flatMap(({ start, end, syntax }) => {
-      const token = passage.text.slice(start, end);
+      const written = passage.text.slice(start, end);
+      const token = canonicalToken(written);
       const value = lookUp(token);
-      if (value === undefined) unknown.add(token);
-      return value === undefined ? [] : { start, end, text: syntax ? syntax.write(value, token) : value };
+      if (value === undefined && isLikelyToken(written)) unknown.add(token);
+      return value === undefined ? [] : { start, end, text: syntax ? syntax.write(value, written) : value };
     });
     writer.write(passage, edits);
   }
   return { content: writer.result(), unknown: [...unknown] };
 }
 
+/** Restores a text that arrives in pieces, such as a language model's answer. */
+export interface Restorer {
+  /** The text that is now certain. An end that may be the start of a token is held back. */
+  push(piece: string): string;
+  /** What was still held back. */
+  end(): string;
+}
+
+export function restorerOf(lookUp: LookUp): Restorer {
+  let held = '';
+  const release = (length: number) => {
+    const text = held.slice(0, length);
+    held = held.slice(length);
+    return text.replace(WRITTEN_TOKEN, (written) => lookUp(canonicalToken(written)) ?? written);
+  };
+  return {
+    push(piece) {
+      held += piece;
+      const open = TOKEN_BEGINNING.exec(held.slice(-MAX_HELD))![0];
+      return release(held.length - open.length);
+    },
+    end: () => release(held.length),
+  };
+}
+
+/** Without its brackets, a token has the shape of a constant such as `MAX_INSTRUCTIONS`. */
+const isLikelyToken = (written: string) => /\]$|_[^_]*[\da-z][^_]*$/.test(written);
+
 /** The tokens of a text, each with the syntax in which its value must be written. */
 function tokensIn(text: string): Omit<Finding, 'type' | 'score'>[] {
   const spansIn = (some: string) =>
-    [...some.matchAll(TOKEN_PATTERN)].map(({ 0: token, index }) => ({ start: index, end: index + token.length }));
+    [...some.matchAll(WRITTEN_TOKEN)].map(({ 0: token, index }) => ({ start: index, end: index + token.length }));
   const spans = spansIn(text);
   const parts = spans.length > 0 ? (partsOf({ text }) ?? []) : [];
   const syntaxAt = new Map(
     parts.flatMap(({ text: own, toSource, syntax }) => spansIn(own).map((span) => [toSource(span).start, syntax])),
   );
   return spans.map((span) => ({ ...span, syntax: syntaxAt.get(span.start) }));
+}
+
+/** Every token that restoring the content would look up. */
+export function tokensOf(content: Content): string[] {
+  const tokens: string[] = [];
+  restoreContent(content, (token) => void tokens.push(token));
+  return tokens;
 }

@@ -57,6 +57,8 @@ export interface Finding extends Span {
   action?: Action;
   /** Whose record it stands in. */
   subject?: string;
+  /** Of a date: those around it put the day before the month. */
+  isDayFirst?: boolean;
   /** The field that it stands in, if that is within its passage. */
   field?: FieldPath;
 }

@@ -1,5 +1,6 @@
 import type { Policy } from '@blotter/policy';
 import { judgeColumn } from './decide/columns';
+import { DayOrder } from './decide/day-order';
 import { Decider, type Reading, type ScannerOptions } from './decide/decider';
 import { Fields } from './decide/fields';
 import { settle } from './decide/overlaps';
@@ -30,6 +31,7 @@ export class TaskScanner implements Scanner {
   readonly fields: Fields | undefined;
   private readonly reader: Reader;
   private readonly decider: Decider;
+  private readonly dayOrder = new DayOrder();
 
   constructor(
     private readonly policy: Policy,
@@ -66,7 +68,7 @@ export class TaskScanner implements Scanner {
     }
     const readings = this.readAll(plain);
     let next = 0;
-    return structures.map((parts, index) => {
+    const found = structures.map((parts, index) => {
       if (!parts) return this.resultOf(plain[next]!, readings[next++]!);
       const findings: Finding[] = [];
       for (const part of parts)
@@ -76,6 +78,8 @@ export class TaskScanner implements Scanner {
         findings.filter(({ start, end }) => start < end),
       );
     });
+    this.dayOrder.tell(passages, found);
+    return found;
   }
 
   private resultOf({ field, text, isHeading }: Passage, reading: Reading): Finding[] {

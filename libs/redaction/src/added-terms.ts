@@ -12,7 +12,7 @@ export function withTerms(policy: Policy, terms: string[]): Policy {
 
 /** The policy that finds these terms and nothing else, so that no other finding hides one. */
 export function onlyTerms(policy: Policy, terms: string[]): Policy {
-  return { action: 'keep', always: terms, unreadable: policy.unreadable, pictures: policy.pictures };
+  return { action: 'keep', always: terms, unreadable: 'allow', pictures: policy.pictures };
 }
 
 /** Finds the terms in a text, by the rules of `always`. */

@@ -1,18 +1,32 @@
-import { createReplacer, createScanner, detectContents, type Replacer, type TaskScanner } from '@blotter/pii';
+import {
+  createReplacer,
+  createScanner,
+  detectContents,
+  REPORT_HEADING,
+  reportLines,
+  reportRows,
+  type Replaced,
+  type Replacer,
+  type TaskScanner,
+} from '@blotter/pii';
+import type { Policy } from '@blotter/policy';
 import type { ContentsInput, FileInput, OnProgress, Redactor, RedactorSetup } from './redactor';
 import { detectUnspared, redactUnspared } from './sparing';
 import { TokenCollector } from './token-file';
 
 // A list of findings is part of its task, which is loaded whole at each read.
 const MAX_FINDINGS = 100_000;
+const MAX_REPORTED = 10_000;
 
 /** Does the work on the calling thread. */
 export class LocalRedactor implements Redactor {
+  private readonly policy: Policy;
   private readonly scanner: TaskScanner;
   private readonly replacer: Replacer;
   private readonly tokens = new TokenCollector();
 
   constructor({ policy, key, earlier, remembered }: RedactorSetup) {
+    this.policy = policy;
     this.scanner = createScanner(policy, { remembered });
     this.replacer = createReplacer(policy, key, this.tokens);
     if (earlier.length > 0) detectContents(earlier, this.scanner);
@@ -40,7 +54,24 @@ export class LocalRedactor implements Redactor {
 
   async redactFile({ password, spared, ...file }: FileInput, onProgress?: OnProgress) {
     const { redactDocument } = await loadDocuments();
-    return redactDocument(file, { scanner: this.scanner, replacer: this.replacer, password, spared, onProgress });
+    const { scanner, replacer, policy } = this;
+    const replaced: Replaced[] = [];
+    let unreported = 0;
+    const result = await redactDocument(file, {
+      scanner,
+      replacer,
+      password,
+      spared,
+      rasterize: policy.rasterize,
+      onProgress,
+      onReplace: (each) => (replaced.length < MAX_REPORTED ? replaced.push(each) : unreported++),
+    });
+    const report = REPORT_HEADING + reportLines(result.name, reportRows(replaced, scanner));
+    return { ...result, report, ...(unreported > 0 && { unreported }) };
+  }
+
+  unmatchedFields() {
+    return Promise.resolve(this.scanner.unmatchedFields());
   }
 
   memory() {

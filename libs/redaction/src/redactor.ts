@@ -26,6 +26,13 @@ export interface FileInput extends DocumentInput {
   surroundings?: number;
 }
 
+export interface FileReport {
+  /** CSV, with a row for each replacement. */
+  report: string;
+  /** How many replacements came after its last row, if any. */
+  unreported?: number;
+}
+
 export type OnProgress = (done: number, total: number) => void;
 
 /** Finds and replaces personal data for one message, and remembers across its parts what it has found. */
@@ -33,7 +40,9 @@ export interface Redactor {
   detect(input: ContentsInput): Promise<Entity[][]>;
   redact(input: ContentsInput): Promise<{ content: Content; entities: RedactedEntity[] }[]>;
   detectFile(file: FileInput, onProgress?: OnProgress): Promise<DocumentEntity[]>;
-  redactFile(file: FileInput, onProgress?: OnProgress): Promise<RedactedDocument>;
+  redactFile(file: FileInput, onProgress?: OnProgress): Promise<RedactedDocument & FileReport>;
+  /** The names in the policy's `fields` and `subject` that nothing has matched so far. */
+  unmatchedFields(): Promise<string[]>;
   /** What it has found for sure, for the sender's next messages. */
   memory(): Promise<Remembered[]>;
   /** The tokens given out since the last call, with their values. Many come as a token file, a piece at each call. */

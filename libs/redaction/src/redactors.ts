@@ -83,6 +83,7 @@ function remoteRedactor(setup: RedactorSetup, current: () => Sandbox): Redactor 
     detectFile: remote('detectFile'),
     redactFile: remote('redactFile'),
     memory: remote('memory'),
+    unmatchedFields: remote('unmatchedFields'),
     takeTokens: remote('takeTokens'),
   };
 }

@@ -4,7 +4,14 @@ import type { Entity, RedactedEntity } from '@blotter/pii';
 import type { Outcome, SkillContext } from '@blotter/skills';
 import type { FilePart, Part } from '@blotter/tasks';
 import { contentOf, countByType, partOf } from './parts';
-import { FileFault, type ContentsInput, type FileInput, type OnProgress, type Redactor } from './redactor';
+import {
+  FileFault,
+  type ContentsInput,
+  type FileInput,
+  type FileReport,
+  type OnProgress,
+  type Redactor,
+} from './redactor';
 import { takeAll, type Tokens } from './token-file';
 
 const PROGRESS_EVERY_MS = 500;
@@ -26,7 +33,9 @@ export interface Found {
 export interface Redacted {
   part: Part;
   tokens?: Tokens | Buffer;
-  report: { entities: RedactedEntity[] } | { counts: Record<string, number>; removed: string[] };
+  report: ({ entities: RedactedEntity[] } | ({ counts: Record<string, number>; removed: string[] } & FileReport)) & {
+    unmatchedFields?: string[];
+  };
 }
 
 /** A file is locked. The skill pauses with `outcome`, and starts over once it has an answer. */
@@ -54,9 +63,9 @@ export function detectParts(task: SkillContext, redactor: Redactor, work: Work):
   });
 }
 
-export function redactParts(task: SkillContext, redactor: Redactor, work: Work): Promise<Redacted[]> {
+export async function redactParts(task: SkillContext, redactor: Redactor, work: Work): Promise<Redacted[]> {
   const takeTokens = () => takeAll(() => redactor.takeTokens());
-  return scanParts<Redacted>(task, work, {
+  const redacted = await scanParts<Redacted>(task, work, {
     async contents(input) {
       const results = await redactor.redact(input);
       const tokens = await takeTokens();
@@ -67,10 +76,17 @@ export function redactParts(task: SkillContext, redactor: Redactor, work: Work):
       }));
     },
     async file(file, onProgress) {
-      const { counts, removed, ...result } = await redactor.redactFile(file, onProgress);
-      return { tokens: await takeTokens(), part: await task.saveFile(result), report: { counts, removed } };
+      const { counts, removed, report, unreported, ...result } = await redactor.redactFile(file, onProgress);
+      return {
+        tokens: await takeTokens(),
+        part: await task.saveFile(result),
+        report: { counts, removed, report, unreported },
+      };
     },
   });
+  const unmatchedFields = (task.policy.fields ?? task.policy.subject) ? await redactor.unmatchedFields() : [];
+  if (unmatchedFields.length > 0) for (const { report } of redacted) report.unmatchedFields = unmatchedFields;
+  return redacted;
 }
 
 interface Scan<Result> {

@@ -1,5 +1,6 @@
 // What `import ... from 'blotter-a2a'` gives.
 export {
+  createRestorer,
   detect,
   redact,
   restore,
@@ -7,8 +8,9 @@ export {
   type RedactedEntity,
   type Redaction,
   type RedactOptions,
+  type Restorer,
 } from '@blotter/pii';
-export { PolicyError, type Action, type Policy } from '@blotter/policy';
+export { PolicyError, type Action, type FieldRule, type Policy, type Preset } from '@blotter/policy';
 export {
   defineSkill,
   type Answer,
@@ -20,3 +22,4 @@ export {
   type SkillContext,
 } from '@blotter/skills';
 export type { DataPart, FilePart, Message, Part, Question, TextPart } from '@blotter/tasks';
+export { redactFile, type FileRedaction, type RedactFileOptions } from './redact-file';

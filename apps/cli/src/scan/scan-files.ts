@@ -1,106 +1,100 @@
-import { closeDocuments, collectGarbageEarly, detectDocument, DocumentError, redactDocument } from '@blotter/documents';
-import { hasCode, invalid, messageOf } from '@blotter/errors';
-import { statSync } from 'node:fs';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, extname, join, parse } from 'node:path';
+import { invalid, messageOf } from '@blotter/errors';
+import type { Remembered } from '@blotter/pii';
+import { mkdir } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { basename } from 'node:path';
+import type { FileResult } from './file-scanner';
+import { inOrder } from './in-order';
+import { identityOf, isFolder, listInputs, type InputFile } from './inputs';
+import type { Run } from './options';
+import { OutputFolder } from './output-folder';
 import { progressBar } from './progress-bar';
-import type { Mode, ScanOptions, Tools } from './scan';
+import { openRecords } from './records';
+import { ScannerProcess, type Scanning } from './scanner-process';
+import { Summary } from './summary';
 
-// A name is a few words with no sentence around them, and a result that is renamed for nothing is hard to find.
-const SURE_IN_A_NAME = 0.75;
-
-/** A file that fails is reported, and the others go on. */
-export async function scanFiles(
-  mode: Mode,
-  paths: string[],
-  tools: Tools,
-  { out, password, encoding, keepNames }: ScanOptions,
-): Promise<void> {
-  if (mode === 'redact' && out === undefined && paths.length > 1)
+/** A file that fails is named and left out, and the others go on. Gives the policy's fields that matched nothing. */
+export async function scanFiles(run: Run, paths: string[]): Promise<string[]> {
+  const { mode, options } = run;
+  if (mode === 'redact' && options.out === undefined && (paths.length > 1 || paths.some(isFolder)))
     throw invalid('Several files need --out DIR for their results.');
-  const destination = out === undefined ? standardOutput : await outputFolder(out, paths);
-  collectGarbageEarly();
-  for (const path of paths) {
-    const name = basename(path);
-    const bar = progressBar(name);
-    try {
-      const input = {
-        bytes: await readFile(path),
-        name,
-        mediaType: encoding && `application/octet-stream; charset=${encoding}`,
-      };
-      const options = { ...tools, password, nameThreshold: SURE_IN_A_NAME, onProgress: bar.update };
-      if (mode === 'detect') {
-        const entities = await detectDocument(input, options).finally(bar.clear);
-        await destination(`${name}.json`, `${JSON.stringify({ file: path, entities })}\n`, { isText: true });
-        continue;
+  if (options.out !== undefined) await mkdir(options.out, { recursive: true });
+  const files = listInputs(paths, options);
+  if (files.length === 0) throw invalid(`There is no file in ${paths.join(', ')}.`);
+  const inputs = new Set(files.flatMap(({ path, fault }) => (fault ? [] : identityOf(path))));
+  const records = await openRecords(run, inputs);
+  for (const path of [options.keyFile, options.tokens, options.report, options.policy])
+    if (path !== undefined) inputs.add(identityOf(path));
+  const folder = options.out === undefined ? undefined : new OutputFolder(options.out, inputs);
+
+  const summary = new Summary(mode);
+  const bar = progressBar(mode === 'detect' ? 'listing' : 'redacting');
+  const { scanners, close } = await startScanners(run, files);
+  try {
+    if (files.length > 1) await shareValues(scanners, files);
+    const scan = (scanner: Scanning, file: InputFile) =>
+      file.fault ? Promise.reject(new Error(file.fault)) : scanner.scan(file);
+    for await (const [{ path }, outcome] of inOrder(scanners, files, scan)) {
+      bar.clear();
+      try {
+        if (outcome.status === 'rejected') throw outcome.reason;
+        const result = outcome.value;
+        records.addTokens(result.tokens);
+        const written = folder ? await folder.write(result.folders, result.name, result.content) : print(result);
+        records.addRows(written ?? result.name.wanted, result.rows);
+        summary.add(path, result, written);
+      } catch (error) {
+        summary.leaveOut(path, messageOf(error));
       }
-      const result = await redactDocument(input, options).finally(bar.clear);
-      // An old Office file comes back in the newer format, under the extension of that.
-      const kept = isConverted(name, result.name) ? basename(name, extname(name)) + extname(result.name) : name;
-      const isRenamed = !keepNames && result.name !== kept;
-      const isText = /^text\/|(json|[/+]xml)(;|$)/.test(result.mediaType);
-      const written = await destination(isRenamed ? result.name : kept, result.bytes, { isText, isRenamed });
-      console.error(summary(path, result) + (isRenamed && written ? `; written as ${written}` : ''));
-    } catch (error) {
-      const cure =
-        error instanceof DocumentError && error.code.startsWith('password') ? ' Give it with --password.' : '';
-      console.error(`blotter: ${path}: ${messageOf(error)}${cure}`);
-      process.exitCode = 1;
+      bar.update(summary.files, files.length);
     }
+  } finally {
+    bar.clear();
+    await close();
   }
-  await closeDocuments();
+  return summary.end();
 }
 
-/** Gives the name under which it wrote a file. */
-type Destination = (
-  name: string,
-  content: Buffer | string,
-  about: { isText: boolean; isRenamed?: boolean },
-) => Promise<string> | undefined;
+async function startScanners(
+  run: Run,
+  files: InputFile[],
+): Promise<{ scanners: Scanning[]; close(this: void): unknown }> {
+  const jobs = Math.min(run.options.jobs ?? availableParallelism(), files.length);
+  if (jobs > 1 && !files.some(({ isPipe }) => isPipe)) {
+    const scanners = Array.from({ length: jobs }, () => new ScannerProcess(run));
+    return { scanners, close: () => scanners.forEach((scanner) => scanner.close()) };
+  }
+  const [{ FileScanner }, { closeDocuments }] = [await import('./file-scanner.js'), await import('@blotter/documents')];
+  const onPage = files.length === 1 ? progressBar(basename(files[0]!.path)).update : undefined;
+  return { scanners: [new FileScanner(run, onPage)], close: closeDocuments };
+}
 
-const standardOutput: Destination = (_name, content, { isText }) => {
+/** Reads every file once before any is written, so that a value found in one is found in all, with one type. */
+async function shareValues(scanners: Scanning[], files: InputFile[]): Promise<void> {
+  const readable = files.filter(({ fault, isPipe }) => !fault && !isPipe);
+  const bar = progressBar('reading');
+  const best = new Map<string, Remembered>();
+  let done = 0;
+  for await (const [, outcome] of inOrder(scanners, readable, (scanner, file) => scanner.survey(file))) {
+    // A file that fails here fails again later, and is named then.
+    for (const found of outcome.status === 'fulfilled' ? outcome.value : []) {
+      const rival = best.get(found.value);
+      if (!rival || bySureness(found, rival) < 0) best.set(found.value, found);
+    }
+    bar.update(++done, readable.length);
+  }
+  const values = [...best.values()].sort(bySureness);
+  await Promise.all(scanners.map((scanner) => scanner.share(values)));
+}
+
+const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
+
+/** The surest first. The rest of the order only makes it the same whatever the files are called. */
+const bySureness = (a: Remembered, b: Remembered): number =>
+  (b.score ?? 0) - (a.score ?? 0) || compare(a.type, b.type) || compare(a.value, b.value);
+
+function print({ content, isText }: FileResult): undefined {
   if (process.stdout.isTTY && !isText)
     throw new Error('The result is not text. Give --out DIR, or redirect the output.');
   process.stdout.write(content);
-};
-
-async function outputFolder(folder: string, inputs: string[]): Promise<Destination> {
-  await mkdir(folder, { recursive: true });
-  const inputIds = new Set(inputs.map(identityOf));
-  const written = new Set<string | undefined>();
-  return async (wanted, content, { isRenamed }) => {
-    const { name: stem, ext } = parse(wanted);
-    let name = wanted;
-    // Two people's files may both become "[PERSON].pdf".
-    for (let number = 2; isRenamed && written.has(identityOf(join(folder, name))); number++)
-      name = `${stem} (${number})${ext}`;
-    const path = join(folder, name);
-    const existing = identityOf(path);
-    if (existing && inputIds.has(existing))
-      throw new Error(`The result would overwrite the input ${path}. Choose another --out folder.`);
-    if (existing && written.has(existing))
-      throw new Error(`Another file's result is already named ${name}. Redact the two into different folders.`);
-    await writeFile(path, content).catch(async (error: unknown) => {
-      // Half a result would pass for a whole one.
-      if (hasCode(error, 'ENOSPC')) await rm(path, { force: true });
-      throw error;
-    });
-    written.add(identityOf(path));
-    return name;
-  };
-}
-
-/** The same for every path to one file, through links and in any letter case. */
-function identityOf(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
-  return stats && `${stats.dev}:${stats.ino}`;
-}
-
-const isConverted = (before: string, after: string): boolean =>
-  extname(after).toLowerCase() === `${extname(before).toLowerCase()}x` && extname(before) !== '';
-
-function summary(path: string, { counts, removed }: { counts: Record<string, number>; removed: string[] }): string {
-  const found = Object.entries(counts).map(([type, count]) => `${count} ${type}`);
-  return `${path}: ${found.length > 0 ? `replaced ${found.join(', ')}` : 'found nothing'}${removed.length > 0 ? `; removed ${removed.join(', ')}` : ''}`;
 }

@@ -1,5 +1,5 @@
 import { escapeUTF8 } from 'entities';
-import { format } from 'ssf';
+import { format, is_date as isDateFormat } from 'ssf';
 import { type EditableText, encoded, fixed, unescaped, whole } from '../core/editable-text.js';
 import { type Cell, Table } from '../core/table.js';
 import { attributeOf, type XmlAttribute, type XmlElement } from '../xml/xml-parser.js';
@@ -21,6 +21,12 @@ const NAME_ATTRIBUTES = new Map<string, 'sheet' | 'range' | 'column'>([
   ['table displayName', 'range'],
   ['tableColumn name', 'column'],
 ]);
+const ISO_DATE = 'yyyy-mm-dd';
+/** The built-in number formats that show a date. */
+const DATE_FORMATS = new Set([14, 15, 16, 17, 22]);
+const DAY_MS = 86_400_000;
+const DAY_ZERO = Date.UTC(1899, 11, 30);
+const DAY_ZERO_OF_1904 = Date.UTC(1904, 0, 1);
 
 /** What the parts of a workbook that are read first declare for its sheets. */
 export class Workbook {
@@ -37,8 +43,10 @@ export class Workbook {
     const id = this.cellFormats[style] ?? 0;
     if (id === 0 || !Number.isFinite(Number(value))) return value;
     try {
-      // Format 14 follows the reader's locale, and shows the year in full.
-      const code = this.numberFormats.get(id) ?? (id === 14 ? 'm/d/yyyy' : id);
+      // A date's own format may hide its day, or leave the order of day and month in doubt.
+      const code = this.isDate(id)
+        ? ISO_DATE + (Number(value) % 1 ? ' hh:mm:ss' : '')
+        : (this.numberFormats.get(id) ?? id);
       const shown = format(code, Number(value), { date1904: this.date1904 }).trim();
       // A format may mask or round what the cell still holds.
       const digits = shown.replace(/\D/g, '');
@@ -46,6 +54,26 @@ export class Workbook {
     } catch {
       return value;
     }
+  }
+
+  /** The number that a cell of this style shows as `text`, if there is one. */
+  numberShowing(text: string, style: number): string | undefined {
+    const time = Date.parse(`${text.replace(' ', 'T')}Z`);
+    const serial = String((time - (this.date1904 ? DAY_ZERO_OF_1904 : DAY_ZERO)) / DAY_MS);
+    const candidates = this.isDate(this.cellFormats[style] ?? 0)
+      ? [serial]
+      : [text, String(Number(text.replace(/\D/g, '')))];
+    // A spreadsheet keeps fifteen digits.
+    return candidates.find(
+      (each) => /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/.test(each) && this.shown(each, style) === text,
+    );
+  }
+
+  private isDate(id: number): boolean {
+    const code = this.numberFormats.get(id);
+    return code === undefined
+      ? DATE_FORMATS.has(id)
+      : isDateFormat(code) && /[dy]/i.test(code.replace(/"[^"]*"|\[[^\]]*]/g, ''));
   }
 }
 
@@ -154,10 +182,16 @@ export class SheetReader extends PartReader {
     if (!value || type === 'b' || type === 'e') return inline;
     if (type === 's') return this.workbook.strings.use(Number(value.content.text));
     if (type !== 'n' && type !== 'd') return withoutControlEscapes(value.content);
-    const shown = this.workbook.shown(value.content.text, Number(attributeOf(element, 's')?.text ?? 0));
+    const style = Number(attributeOf(element, 's')?.text ?? 0);
+    const shown = this.workbook.shown(value.content.text, style);
     // The sixteen digits of a computed fraction are no card number.
     const text = /^-?\d*\.\d{9,}(?:E[+-]?\d+)?$/i.test(shown) ? String(Number(Number(shown).toPrecision(8))) : shown;
-    return whole(text, (edited) => this.turnIntoText(cell, value.element, edited));
+    return whole(text, (edited) => {
+      const isoDate = /^\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?$/.exec(edited)?.[0];
+      const sameKind = type === 'd' ? isoDate : this.workbook.numberShowing(edited, style);
+      if (sameKind === undefined) this.turnIntoText(cell, value.element, edited);
+      else value.content.edit([{ start: 0, end: value.content.text.length, text: sameKind }]);
+    });
   }
 
   private turnIntoText({ element, formula }: OpenCell, value: XmlElement, text: string): void {

@@ -1,6 +1,7 @@
 // A preset that keeps or redacts places draws the line within that type.
-import type { Policy } from '@blotter/policy';
+import { actionFor, type Policy } from '@blotter/policy';
 import { LANGUAGES, listed } from '../language/languages';
+import { generalize } from '../replace/generalize';
 import type { Finding } from '../scanner-types';
 
 const COORDINATES = /\d[.°]\s?\d/;
@@ -20,6 +21,9 @@ function listRegions(): Set<string> {
 
 /** Coordinates pinpoint a home, whatever becomes of named places. Safe Harbor allows a state or a country. */
 export function underPreset(policy: Policy, finding: Finding, value: string, context = ''): Finding {
+  // An age under 90, or a year alone, is as general as it will get.
+  if (actionFor(policy, finding.type) === 'generalize' && generalize(finding.type, value, {}) === value)
+    return { ...finding, action: 'keep' };
   if (finding.type !== 'LOCATION' || policy.entities?.LOCATION || policy.action === 'keep') return finding;
   if (policy.preset === 'personal' && COORDINATES.test(value)) return { ...finding, action: policy.action ?? 'token' };
   if (policy.preset !== 'hipaa') return finding;

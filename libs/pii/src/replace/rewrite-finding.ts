@@ -4,7 +4,7 @@ import { fhirFormOf } from '../structure/fhir';
 /** A finding's replacement, and that as it must be written where the value stood. */
 export function replacementOf(
   text: string,
-  { type, start, end, syntax, action, subject, field }: Finding,
+  { type, start, end, syntax, action, subject, isDayFirst, field }: Finding,
   replacer: Replacer,
   /** Of the passage itself. */
   passage?: { isNumber?: boolean; field?: FieldPath },
@@ -16,6 +16,7 @@ export function replacementOf(
     action,
     subject,
     isNumber,
+    isDayFirst,
     fhir: fhirFormOf(field ?? passage?.field),
   });
   if (replacement === value) return { replacement, written: source };

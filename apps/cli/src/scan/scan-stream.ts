@@ -1,0 +1,99 @@
+import { collectGarbageEarly } from '@blotter/documents';
+import {
+  createReplacer,
+  createScanner,
+  detectContents,
+  loadModel,
+  openingAfter,
+  redactContents,
+  reportRows,
+  type Passage,
+  type RedactedEntity,
+  type Replaced,
+  type Scanner,
+} from '@blotter/pii';
+import type { Run } from './options';
+import { Input, piecesOf, writeOut, type Piece } from './pieces';
+import { openRecords, type Records } from './records';
+
+/** So many of the latest values are found again where nothing else gives them away. */
+const MAX_KNOWN = 100_000;
+const CHARACTERS_BEFORE = 200;
+const NAME_IN_REPORT = 'standard input';
+
+/** Standard input to standard output, in flat memory. Gives the policy's fields that matched nothing. */
+export async function scanStream(run: Run): Promise<string[]> {
+  const records = await openRecords(run, new Set());
+  collectGarbageEarly();
+  loadModel();
+  const input = await new Input().start();
+  const scanner = createScanner(run.policy, { maxKnown: MAX_KNOWN });
+  const pieces = piecesOf(input, run.options.encoding);
+  await (run.mode === 'detect' ? detect(pieces, continuing(scanner)) : redact(pieces, scanner, run, records));
+  return scanner.unmatchedFields();
+}
+
+/** Tells the scanner, with each piece, how the last one ended. */
+function continuing(scanner: Scanner): Scanner {
+  let last: Passage | undefined;
+  return {
+    find(passages) {
+      const opening = last && openingAfter(last);
+      last = { ...passages[0]!, opening, before: opening ? undefined : last?.text.slice(-CHARACTERS_BEFORE) };
+      return scanner.find([last]);
+    },
+  };
+}
+
+/** One JSON object, written as its entities are found. */
+async function detect(pieces: AsyncIterable<Piece>, scanner: Scanner): Promise<void> {
+  let [points, units, written] = [0, 0, 0];
+  const opening = '{"entities":[';
+  for await (const { text } of pieces) {
+    const entities = detectContents([{ text }], scanner)[0]!.map((entity) => {
+      const { start, end, utf16Start, utf16End } = entity;
+      const offsets = {
+        start: start + points,
+        end: end + points,
+        utf16Start: utf16Start + units,
+        utf16End: utf16End + units,
+      };
+      return (written++ === 0 ? opening : ',') + JSON.stringify({ ...entity, ...offsets });
+    });
+    await writeOut(entities.join(''));
+    units += text.length;
+    points += text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
+  }
+  await writeOut(`${written === 0 ? opening : ''}]}\n`);
+}
+
+async function redact(pieces: AsyncIterable<Piece>, scanner: Scanner, run: Run, records: Records): Promise<void> {
+  const tokens = new Map<string, string>();
+  const replacer = createReplacer(run.policy, run.key, tokens);
+  const ofPieces = continuing(scanner);
+  const lines = new LineCounter();
+  for await (const piece of pieces) {
+    const { content, entities } = redactContents([{ text: piece.text }], ofPieces, replacer)[0]!;
+    records.addTokens([...tokens]);
+    tokens.clear();
+    if (run.options.report !== undefined)
+      records.addRows(NAME_IN_REPORT, reportRows(lines.place(piece.text, entities), scanner));
+    await writeOut(piece.encode((content as { text: string }).text));
+  }
+}
+
+class LineCounter {
+  private line = 1;
+
+  /** The entities of the next piece, each with its line. */
+  place(text: string, entities: RedactedEntity[]): Replaced[] {
+    let nextBreak = text.indexOf('\n');
+    const lineAt = (offset: number) => {
+      for (; nextBreak >= 0 && nextBreak < offset; this.line++) nextBreak = text.indexOf('\n', nextBreak + 1);
+      return this.line;
+    };
+    const replaced = entities.map((entity) => ({ ...entity, place: { line: lineAt(entity.utf16Start) } }));
+    lineAt(text.length);
+    return replaced;
+  }
+}
