@@ -101,13 +101,25 @@ test('a policy is saved, and the token of the downstream agent outlives that', a
   const page = await site.signedIn('/policies', { admin });
   await page.getByLabel('Replace findings with').selectOption('mask');
   await page.getByLabel('Never redact').fill('Acme\n\nAcme Labs\n');
+  await page.getByLabel('Preset').selectOption('hipaa');
+  await page.getByLabel('Field to treat differently').fill('ref');
+  await button(page, 'Add a field').click();
+  await page.getByLabel('Type of ref').selectOption('ID_NUMBER');
+  await page.getByLabel('Action for ref').selectOption('synthesize');
+  await page.getByLabel('People to keep').fill('Ana Ruiz');
   await page.getByLabel('Locked').check();
   await page.getByLabel('Default skill').selectOption('pii-redact');
   await page.getByLabel('Hours to keep').fill('0');
   await button(page, 'Save').click();
   await sees(page, 'Saved.');
   expect(await api(admin, 'GET', path)).toMatchObject({
-    policy: { action: 'mask', never: ['Acme', 'Acme Labs'] },
+    policy: {
+      preset: 'hipaa',
+      action: 'mask',
+      never: ['Acme', 'Acme Labs'],
+      fields: { ref: { type: 'ID_NUMBER', action: 'synthesize' } },
+      keepPeople: ['Ana Ruiz'],
+    },
     locked: true,
     defaultSkill: 'pii-redact',
     ttlHours: 0,

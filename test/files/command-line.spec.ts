@@ -1,5 +1,7 @@
+import { parse } from 'csv-parse/sync';
 import iconv from 'iconv-lite';
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePdf, selectableText, showing } from '../../libs/documents/test/pdf-files';
@@ -86,10 +88,72 @@ it('never overwrites an input or another result', async () => {
   );
 });
 
+it('mirrors a folder without its names, its key or what it cannot redact, and reports no value', async () => {
+  file('tree/ana@example.com/deep/users.json', '{"=bo@example.com": {"email": "+cy@example.com"}}');
+  file('tree/program.bin', Buffer.from([0, 1, 2, 255]));
+  symlinkSync(at('tree'), at('tree/loop'));
+  const policy = file('typo.json', '{"action": "label", "fields": {"emial": "mask"}}');
+  const options = ['--policy', policy, '--key-file', at('tree/key'), '--report', at('report.csv'), '--jobs', '2'];
+  const { code, stderr } = await run(['redact', at('tree'), '--out', at('tree/out'), ...options]);
+
+  const result = '[EMAIL_ADDRESS]/deep/users.json';
+  expect(readdirSync(at('tree/out'), { recursive: true }).sort()).toEqual([
+    '[EMAIL_ADDRESS]',
+    '[EMAIL_ADDRESS]/deep',
+    result,
+  ]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/1 of 3 files done[^]*Left out:\n.*loop\n.*program.bin\n.*"emial"/),
+  ]);
+  const report = readFileSync(at('report.csv'), 'utf8');
+  expect(report).not.toContain('example.com');
+  expect(parse(report, { columns: true })).toContainEqual({
+    file: result,
+    place: 'path /[EMAIL_ADDRESS]/email',
+    type: 'EMAIL_ADDRESS',
+    replacement: '[EMAIL_ADDRESS]',
+    reason: expect.stringMatching(/\w/),
+  });
+});
+
+it('restores the tokens of all runs with one key, and opens them with no other', async () => {
+  const options = ['--key-file', at('restore.key'), '--tokens', at('restore.tokens')];
+  const first = await run(['redact', ...options], 'Mail ana@example.com\n');
+  const second = await run(['redact', file('second.txt', 'ana@example.com, bo@example.com'), ...options]);
+  expect(second.stdout).toContain(first.stdout.slice(5, -1));
+  expect((await run(['restore', ...options], first.stdout + second.stdout.toUpperCase())).stdout).toBe(
+    'Mail ana@example.com\nana@example.com, bo@example.com',
+  );
+  const other = await run(['redact', '--key-file', at('other.key'), '--tokens', at('restore.tokens')], 'a');
+  expect([other.code, other.stderr]).toEqual([1, expect.stringContaining('sealed with this key')]);
+});
+
+it("gives each line of an open pipe back, and still knows the table's headings", async () => {
+  const child = spawn(process.execPath, [CLI, 'redact']);
+  const answerTo = async (line) => {
+    child.stdin.write(line);
+    return String((await once(child.stdout, 'data'))[0]);
+  };
+  expect(await answerTo('qty,ssn,sku\n1,219099999,A\n2,219099998,B\n')).toMatch(/^qty,ssn,sku\n1,\[US_SSN/);
+  expect(await answerTo('3,457555462,C\n')).toMatch(/^3,\[US_SSN_\w+],C\n$/);
+  child.stdin.end();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+it.each(['utf-8', 'utf-16le'])('loses nothing of a long line in %s where it cuts it', (encoding) => {
+  const text = `\ufeff${`${'→😀'.repeat(100_000)} ana@example.com `.repeat(3)}`;
+  const args = [CLI, 'redact', '--policy', file('label.json', '{"action": "label"}')];
+  const { stdout } = spawnSync(process.execPath, args, { input: iconv.encode(text, encoding), maxBuffer: 1 << 24 });
+  expect(stdout.equals(iconv.encode(text.replaceAll('ana@example.com', '[EMAIL_ADDRESS]'), encoding))).toBe(true);
+});
+
 it.each([
   [['redact'], Buffer.from('ana@example.com', 'utf16le'), '--encoding'],
   [['redact'], Buffer.from([...Buffer.from('Please call Íñigo Álvarez and Łukasz Żółć today.'), 0xa0]), '--encoding'],
   [['redact'], '%PDF-1.7', 'not text'],
+  [['redact', '--tokens', 'tokens'], '', 'needs --key-file'],
+  [['redact', '--preset', 'gdpr'], '', 'must be one of all, personal, hipaa'],
   [['redact', 'a', 'b'], '', 'need --out'],
   [['redact', 'missing.txt'], '', 'no such file'],
   [['detect', '--policy', 'package.json'], '', 'policy.name is unknown'],

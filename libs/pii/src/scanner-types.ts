@@ -90,8 +90,8 @@ export interface Standing {
   isNumber?: boolean;
   /** The dates around it put the day before the month. */
   isDayFirst?: boolean;
-  /** It is in a FHIR resource, in an element whose form the standard fixes: an id or a reference, or an instant. */
-  fhir?: 'id' | 'instant';
+  /** It is in a FHIR resource, in an element whose form the standard fixes: an id or a reference, an instant or bytes. */
+  fhir?: 'id' | 'instant' | 'base64';
 }
 
 /** Gives one value one replacement, as the policy says. */

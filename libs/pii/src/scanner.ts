@@ -28,7 +28,7 @@ export function createScanner(policy: Policy = {}, options: ScannerOptions = {})
 
 /** Takes each passage through the stages: structure, then tokens with shapes, labels and the model, then the decision. */
 export class TaskScanner implements Scanner {
-  readonly fields: Fields | undefined;
+  readonly fields: Fields;
   private readonly reader: Reader;
   private readonly decider: Decider;
   private readonly dayOrder = new DayOrder();
@@ -37,7 +37,7 @@ export class TaskScanner implements Scanner {
     private readonly policy: Policy,
     options: ScannerOptions,
   ) {
-    this.fields = Fields.of(policy);
+    this.fields = new Fields(policy);
     this.reader = new Reader(policy);
     this.decider = new Decider(policy, options);
   }
@@ -53,7 +53,7 @@ export class TaskScanner implements Scanner {
 
   /** The names in the policy's `fields` and `subject` that nothing has matched so far. */
   unmatchedFields(): string[] {
-    return this.fields?.unmatched() ?? [];
+    return this.fields.unmatched();
   }
 
   find(passages: readonly Passage[]): Finding[][] {
@@ -61,7 +61,7 @@ export class TaskScanner implements Scanner {
     const plain: Passage[] = [];
     for (const passage of passages) {
       // A field rule takes a whole value, whatever is inside it.
-      const parts = this.fields?.ruleAt(passage.field) ? undefined : partsOf(passage);
+      const parts = this.fields.ruleAt(passage.field) ? undefined : partsOf(passage);
       structures.push(parts);
       if (parts) for (const part of parts) plain.push(part);
       else plain.push(passage);
@@ -84,7 +84,7 @@ export class TaskScanner implements Scanner {
 
   private resultOf({ field, text, isHeading }: Passage, reading: Reading): Finding[] {
     const findings = (reading.result ??= this.decider.finish(reading));
-    return this.fields && !isHeading ? this.fields.apply(field, text, findings) : findings;
+    return isHeading ? findings : this.fields.apply(field, text, findings);
   }
 
   private readAll(passages: readonly Passage[]): Reading[] {
@@ -92,7 +92,7 @@ export class TaskScanner implements Scanner {
     const readings =
       passages.length === 1 ? [this.read(passages[0]!, legibility)] : this.readColumns(passages, legibility);
     if (legibility.isMostlyUnreadable && this.policy.unreadable !== 'allow') throw new UnreadableScriptError();
-    if (this.fields) for (const { field, text, isHeading } of passages) if (!isHeading) this.fields.see(field, text);
+    for (const { field, text, isHeading } of passages) if (!isHeading) this.fields.see(field, text);
     this.decider.decide(passages.length === 1 ? readings : [...new Set(readings)], !legibility.isMostlyUnreadable);
     return readings;
   }
@@ -102,7 +102,7 @@ export class TaskScanner implements Scanner {
     const groups = new Map<string, Map<string, Reading>>();
     const readings = passages.map((passage) => {
       const { text, context = '', before, after, isHeading, field } = passage;
-      if (before ?? after ?? this.fields?.isKept(field)) return this.read(passage, legibility);
+      if (before ?? after ?? this.fields.isKept(field)) return this.read(passage, legibility);
       const name = isHeading ? `\0${context}` : context;
       if (!groups.has(name)) groups.set(name, new Map());
       const group = groups.get(name)!;
@@ -115,7 +115,7 @@ export class TaskScanner implements Scanner {
 
   private read(passage: Passage, legibility: Legibility): Reading {
     const { text, toSource } = normalize(passage.text);
-    const isKept = !!this.fields?.isKept(passage.field);
+    const isKept = this.fields.isKept(passage.field);
     const { findings, unreadable } =
       !isKept && hasLetterOrDigit(text)
         ? this.reader.read(text, passage, legibility)

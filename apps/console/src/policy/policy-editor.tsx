@@ -1,4 +1,14 @@
-import { ACTIONS, ENTITY_TYPES, type Action, type Policy, type PolicyPattern } from '@blotter/policy';
+import {
+  ACTIONS,
+  ENTITY_TYPES,
+  fieldRuleOf,
+  PRESETS,
+  type Action,
+  type FieldRule,
+  type Policy,
+  type PolicyPattern,
+  type Preset,
+} from '@blotter/policy';
 import { useRef } from 'react';
 import { TypeTag } from '../task/findings';
 import { asOptions, Field, linesOf, Select } from '../ui/form';
@@ -8,10 +18,17 @@ const ACTION_LABELS: Record<Action, string> = {
   label: 'Label, such as [PERSON]',
   mask: 'Mask',
   synthesize: 'Realistic stand-in',
+  generalize: 'Year, ZIP area or 90+',
   remove: 'Remove',
   keep: 'Keep',
 };
 const ACTION_OPTIONS = ACTIONS.map((action) => [action, ACTION_LABELS[action]] as const);
+
+const PRESET_LABELS: Record<Preset, string> = {
+  all: 'Every type',
+  personal: 'Personal: keeps firms, places, dates',
+  hipaa: 'HIPAA Safe Harbor',
+};
 
 interface Props {
   policy: Policy;
@@ -26,10 +43,10 @@ export function PolicyEditor({ policy, onChange, inherits }: Props & { inherits?
   const set = (change: Policy) =>
     onChange(Object.fromEntries(Object.entries({ ...policy, ...change }).filter(([, value]) => !isEmpty(value))));
   const unset = (fallback: string) => ['', inherits ?? `Default: ${fallback}`] as const;
-  const terms = (key: 'always' | 'never') => (
+  const terms = (key: 'always' | 'never' | 'keepPeople', placeholder = 'One term a line') => (
     <textarea
       rows={2}
-      placeholder="One term a line"
+      placeholder={placeholder}
       defaultValue={policy[key]?.join('\n')}
       onChange={({ target }) => set({ [key]: linesOf(target.value) })}
     />
@@ -37,6 +54,13 @@ export function PolicyEditor({ policy, onChange, inherits }: Props & { inherits?
   return (
     <div className="stack">
       <div className="fields">
+        <Field label="Preset">
+          <Select
+            value={policy.preset ?? ''}
+            options={[unset('every type'), ...PRESETS.map((preset) => [preset, PRESET_LABELS[preset]] as const)]}
+            onChange={(preset) => set({ preset: preset as Preset })}
+          />
+        </Field>
         <Field label="Replace findings with">
           <Select
             value={policy.action ?? ''}
@@ -81,6 +105,43 @@ export function PolicyEditor({ policy, onChange, inherits }: Props & { inherits?
           <Patterns policy={policy} onChange={set} />
         </div>
       </details>
+      <details open={!inherits}>
+        <summary>Fields, people and pictures</summary>
+        <div className="stack">
+          <FieldRules policy={policy} onChange={set} />
+          <div className="fields">
+            <Field label="Subject" hint="Says whose record a row is. Each gets its own date shift.">
+              <input
+                placeholder={inherits ?? 'patient_id'}
+                defaultValue={policy.subject}
+                onChange={({ target }) => set({ subject: target.value.trim() })}
+              />
+            </Field>
+            <Field label="People to keep">{terms('keepPeople', 'One full name a line')}</Field>
+            <Field label="Pictures">
+              <Select
+                value={policy.pictures ?? ''}
+                options={[unset('redact'), ['redact', 'Redact'], ['remove', 'Remove']]}
+                onChange={(pictures) => set({ pictures: pictures as Policy['pictures'] })}
+              />
+            </Field>
+            <Field label="PDF pages">
+              <Select
+                value={String(policy.rasterize ?? '')}
+                options={[unset('stay text'), ['true', 'Become images'], ['false', 'Stay text']]}
+                onChange={(chosen) => set({ rasterize: chosen ? chosen === 'true' : undefined })}
+              />
+            </Field>
+            <Field label="Text in an unreadable script">
+              <Select
+                value={policy.unreadable ?? ''}
+                options={[unset('refuse'), ['refuse', 'Refuse'], ['allow', 'Allow']]}
+                onChange={(chosen) => set({ unreadable: chosen as Policy['unreadable'] })}
+              />
+            </Field>
+          </div>
+        </div>
+      </details>
     </div>
   );
 }
@@ -119,6 +180,61 @@ function NewRule({ types, add }: { types: string[]; add: (type: string) => void 
         Add a rule
       </button>
     </div>
+  );
+}
+
+function FieldRules({ policy: { fields = {}, patterns = [] }, onChange }: Props) {
+  const input = useRef<HTMLInputElement>(null);
+  const types = asOptions([...new Set([...patterns.flatMap(({ type }) => type || []), ...ENTITY_TYPES])]);
+  const set = (name: string, { type, action }: FieldRule) =>
+    onChange({ fields: { ...fields, [name]: type ? { type, ...(action && { action }) } : (action ?? 'token') } });
+  const remove = (name: string) =>
+    onChange({ fields: Object.fromEntries(Object.entries(fields).filter(([each]) => each !== name)) });
+  const add = () => {
+    const name = input.current!.value.trim();
+    if (name && !Object.hasOwn(fields, name)) set(name, {});
+    input.current!.value = '';
+  };
+  return (
+    <>
+      {Object.entries(fields).map(([name, written]) => {
+        const rule = fieldRuleOf(written);
+        return (
+          <div key={name} className="rule field-rule">
+            <code>{name}</code>
+            <Select
+              aria-label={`Type of ${name}`}
+              value={rule.type ?? ''}
+              options={[['', 'Type as detected'], ...types]}
+              onChange={(type) => set(name, { ...rule, type })}
+            />
+            <Select
+              aria-label={`Action for ${name}`}
+              value={rule.action ?? ''}
+              options={[...(rule.type ? [['', 'As for its type'] as const] : []), ...ACTION_OPTIONS]}
+              onChange={(action) => set(name, { ...rule, action: action ? (action as Action) : undefined })}
+            />
+            <RemoveButton what={`the rule for ${name}`} onClick={() => remove(name)} />
+          </div>
+        );
+      })}
+      <div className="joined">
+        <input
+          ref={input}
+          aria-label="Field to treat differently"
+          placeholder="Heading, key, element or /json/*/pointer"
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter') return;
+            // Enter would send the form without the rule.
+            event.preventDefault();
+            add();
+          }}
+        />
+        <button type="button" onClick={add}>
+          Add a field
+        </button>
+      </div>
+    </>
   );
 }
 

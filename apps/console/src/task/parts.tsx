@@ -53,17 +53,19 @@ export const ArtifactView = ({ taskId, artifact: { parts } }: { taskId: string; 
   </div>
 );
 
+const REPORT_KEYS = ['entities', 'counts', 'removed', 'report', 'unreported', 'unmatchedFields'];
+
 /** The built-in skills end an artifact with a report: of the entities, or for a file of counts. */
 function Report({ taskId, parts }: { taskId: string; parts: Part[] }) {
   const [result, report] = [parts.slice(0, -1), parts.slice(-1)];
   const entities = dataField<Entity[]>(report, 'entities');
   const counts = entities ? countByType(entities) : dataField<Record<string, number>>(report, 'counts');
-  const fields =
-    report[0]?.kind === 'data' &&
-    Object.keys(report[0].data ?? {})
-      .sort()
-      .join();
-  if (!counts || (fields !== 'entities' && fields !== 'counts,removed')) return <Parts taskId={taskId} parts={parts} />;
+  const keys = report[0]?.kind === 'data' ? Object.keys(report[0].data ?? {}) : [];
+  const isBuiltIn = (entities ?? keys.includes('removed')) && keys.every((key) => REPORT_KEYS.includes(key));
+  if (!counts || !isBuiltIn) return <Parts taskId={taskId} parts={parts} />;
+  const csv = dataField<string>(report, 'report');
+  const unreported = dataField<number>(report, 'unreported');
+  const unmatched = dataField<string[]>(report, 'unmatchedFields');
   const removed = dataField<string[]>(report, 'removed') ?? [];
   const text = result.length === 1 && result[0]?.kind === 'text' ? result[0].text : undefined;
   return (
@@ -82,6 +84,13 @@ function Report({ taskId, parts }: { taskId: string; parts: Part[] }) {
       )}
       {entities && entities.length > 0 && result.length === 0 && <FindingsTable entities={entities} />}
       {removed.length > 0 && <p className="soft">Also removed: {removed.join(', ')}.</p>}
+      {unmatched && <p className="soft">No field matches these names of the policy: {unmatched.join(', ')}.</p>}
+      {csv && (
+        <div className="row">
+          <SaveButton text={csv} name="report.csv" label="Save the report" />
+          {unreported && <span className="soft">It leaves out the last {unreported} replacements.</span>}
+        </div>
+      )}
     </>
   );
 }

@@ -11,7 +11,7 @@ export function CopyButton({ text }: { text: string }) {
   );
 }
 
-export function SaveButton({ text, name }: { text: string; name: string }) {
+export function SaveButton({ text, name, label = 'Download' }: { text: string; name: string; label?: string }) {
   const save = () => {
     const href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }));
     Object.assign(document.createElement('a'), { href, download: name }).click();
@@ -19,7 +19,7 @@ export function SaveButton({ text, name }: { text: string; name: string }) {
   };
   return (
     <button type="button" onClick={save}>
-      Download
+      {label}
     </button>
   );
 }

@@ -162,6 +162,11 @@ export class Inspector {
       this.scanner && this.rules && !field.isHeading && !field.searchOnly
         ? this.rules.apply(field.field, text, all)
         : all;
+    // What only its field gives away, such as a FHIR id, may also stand in free text and in the file's name.
+    for (const finding of ruled === all ? [] : ruled) {
+      const value = text.slice(finding.start, finding.end);
+      if (finding.score === 1 && !finding.action && WORTH_SEARCHING.test(value)) this.values.learn(value, finding);
+    }
     if (ruled.length > 0) this.report(field, ruled, number);
   }
 

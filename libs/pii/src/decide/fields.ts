@@ -1,6 +1,8 @@
 import { fieldRuleOf, type FieldRule, type Policy } from '@blotter/policy';
 import { cueOf } from '../labels/headings';
 import type { FieldPath, Finding } from '../scanner-types';
+import { fhirElementOf } from '../structure/fhir';
+import { findingsInFhir } from './fhir-findings';
 
 /** Picks fields by a heading, key or element, or by a JSON Pointer in which `*` is any step. */
 interface Selector {
@@ -31,7 +33,7 @@ function selects({ key, steps }: Selector, field: FieldPath): boolean {
   return node?.step === undefined;
 }
 
-/** A policy's `fields` and `subject`, for one task. */
+/** A policy's `fields` and `subject`, and the elements that FHIR fixes, for one task. */
 export class Fields {
   private readonly rules: Rule[];
   private readonly subject?: Selector;
@@ -39,12 +41,8 @@ export class Fields {
   /** By row or object. */
   private readonly subjects = new WeakMap<FieldPath, string>();
 
-  /** Nothing for a policy that names no field. */
-  static of({ fields = {}, subject }: Policy): Fields | undefined {
-    return subject !== undefined || Object.keys(fields).length > 0 ? new Fields(fields, subject) : undefined;
-  }
-
-  private constructor(fields: NonNullable<Policy['fields']>, subject: string | undefined) {
+  constructor(private readonly policy: Policy) {
+    const { fields = {}, subject } = policy;
     this.rules = Object.entries(fields).map(([name, rule]) => ({
       ...selectorOf(name),
       ...fieldRuleOf(rule),
@@ -60,7 +58,7 @@ export class Fields {
 
   /** The rule for a field, or else for the nearest one that holds it. */
   ruleAt(field: FieldPath | undefined): Rule | undefined {
-    for (let node = field; node; node = node.parent) {
+    for (let node = field; node && this.rules.length > 0; node = node.parent) {
       const rule = this.rules.find((each) => selects(each, node));
       if (!rule) continue;
       this.matched.add(rule.name);
@@ -70,7 +68,8 @@ export class Fields {
   }
 
   isKept(field: FieldPath | undefined): boolean {
-    return this.ruleAt(field)?.action === 'keep';
+    const rule = this.ruleAt(field);
+    return rule ? rule.action === 'keep' : fhirElementOf(field) === 'vocabulary';
   }
 
   /** Takes note of a value, in case it says whose record this is. */
@@ -99,8 +98,10 @@ export class Fields {
   apply(field: FieldPath | undefined, text: string, findings: Finding[]): Finding[] {
     const rule = this.ruleAt(field);
     if (rule?.action === 'keep') return [];
-    const ruled = rule && text.trim() ? [wholeValue(rule, field!, text, findings)] : findings;
-    const subject = this.subjectOf(field);
+    const element = rule ? undefined : fhirElementOf(field);
+    const found = element ? findingsInFhir(element, text, findings, this.policy) : findings;
+    const ruled = rule && text.trim() ? [wholeValue(rule, field!, text, findings)] : found;
+    const subject = this.subject && this.subjectOf(field);
     return subject === undefined ? ruled : ruled.map((finding) => ({ ...finding, subject }));
   }
 

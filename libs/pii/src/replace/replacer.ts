@@ -20,7 +20,9 @@ export function createReplacer(policy: Policy, key: Uint8Array, sink?: TokenSink
   const diceFor = (seed: string) => new Dice((round) => digest(`stand-in ${round}`, seed));
 
   function replace(type: string, value: string, standing: Standing = {}): string {
-    switch (actionAt(policy, type, standing)) {
+    const action = actionAt(policy, type, standing);
+    if (standing.fhir === 'base64' && (action === 'synthesize' || policy.preset === 'hipaa')) return btoa(`[${type}]`);
+    switch (action) {
       case 'token': {
         const token = formatToken(type, digest('token', value));
         (sink ?? tokens).set(token, value);
