@@ -37,9 +37,12 @@ export interface Restorer {
 export function restorerOf(lookUp: LookUp): Restorer {
   let held = '';
   const release = (length: number) => {
-    const text = held.slice(0, length);
+    // What stays held is searched too, since it may show that the text before it is no token.
+    const text = held.replace(WRITTEN_TOKEN, (written, at: number) =>
+      at + written.length <= length ? (lookUp(canonicalToken(written)) ?? written) : written,
+    );
     held = held.slice(length);
-    return text.replace(WRITTEN_TOKEN, (written) => lookUp(canonicalToken(written)) ?? written);
+    return text.slice(0, text.length - held.length);
   };
   return {
     push(piece) {

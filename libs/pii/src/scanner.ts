@@ -102,7 +102,7 @@ export class TaskScanner implements Scanner {
     const groups = new Map<string, Map<string, Reading>>();
     const readings = passages.map((passage) => {
       const { text, context = '', before, after, isHeading, field } = passage;
-      if (before ?? after ?? this.fields.isKept(field)) return this.read(passage, legibility);
+      if (before ?? after ?? this.fields.isKept(field, text)) return this.read(passage, legibility);
       const name = isHeading ? `\0${context}` : context;
       if (!groups.has(name)) groups.set(name, new Map());
       const group = groups.get(name)!;
@@ -115,7 +115,7 @@ export class TaskScanner implements Scanner {
 
   private read(passage: Passage, legibility: Legibility): Reading {
     const { text, toSource } = normalize(passage.text);
-    const isKept = this.fields.isKept(passage.field);
+    const isKept = this.fields.isKept(passage.field, passage.text);
     const { findings, unreadable } =
       !isKept && hasLetterOrDigit(text)
         ? this.reader.read(text, passage, legibility)

@@ -81,7 +81,7 @@ export class Inspector {
       firstBatch: this.batches + 1,
     };
     if (!field.isHeading) this.rules?.see(field.field, text);
-    if (this.rules?.isKept(field.field)) return;
+    if (this.rules?.isKept(field.field, text)) return;
     if (!this.scanner) return this.settle(entry);
     this.entries.push(entry);
     // These come first, since a label says more about a value than the text that happens to stand before it.

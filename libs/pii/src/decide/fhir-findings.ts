@@ -19,8 +19,7 @@ export function findingsInFhir(element: FhirElement, text: string, found: Findin
   const sure = { type, score: 1, reason: 'FHIR element' };
   if (element === 'reference') {
     const ids = idsInReference(text).map((span) => ({ ...span, ...sure }));
-    // A resource's type, or a resource within this one.
-    return ids.length > 0 || /^#|^[A-Z][A-Za-z]+$/.test(text) ? ids : found;
+    return ids.length > 0 ? ids : found;
   }
   const isKnownKind = element === 'identifier' && found[0]?.start === 0 && found[0].end === text.length;
   return isKnownKind ? found : [{ start: 0, end: text.length, ...sure }];

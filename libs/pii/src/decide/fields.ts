@@ -67,9 +67,9 @@ export class Fields {
     return undefined;
   }
 
-  isKept(field: FieldPath | undefined): boolean {
+  isKept(field: FieldPath | undefined, text: string): boolean {
     const rule = this.ruleAt(field);
-    return rule ? rule.action === 'keep' : fhirElementOf(field) === 'vocabulary';
+    return rule ? rule.action === 'keep' : fhirElementOf(field, text) === 'vocabulary';
   }
 
   /** Takes note of a value, in case it says whose record this is. */
@@ -98,7 +98,7 @@ export class Fields {
   apply(field: FieldPath | undefined, text: string, findings: Finding[]): Finding[] {
     const rule = this.ruleAt(field);
     if (rule?.action === 'keep') return [];
-    const element = rule ? undefined : fhirElementOf(field);
+    const element = rule ? undefined : fhirElementOf(field, text);
     const found = element ? findingsInFhir(element, text, findings, this.policy) : findings;
     const ruled = rule && text.trim() ? [wholeValue(rule, field!, text, findings)] : found;
     const subject = this.subject && this.subjectOf(field);

@@ -27,7 +27,9 @@ export function mayRepeatIn(
 /** Searches a passage for known values, with regard to its structure. */
 export function repeatsIn(passage: Passage, known: KnownValues, fields?: Fields): Finding[] {
   const within = (part: Passage) =>
-    fields?.isKept(part.field) ? [] : known.find(part.text).filter((repeat) => mayRepeatIn(part, part.text, repeat));
+    fields?.isKept(part.field, part.text)
+      ? []
+      : known.find(part.text).filter((repeat) => mayRepeatIn(part, part.text, repeat));
   const parts = partsOf(passage);
   return parts ? parts.flatMap((part) => within(part).map((repeat) => placed(repeat, part))) : within(passage);
 }

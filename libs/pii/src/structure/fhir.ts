@@ -30,7 +30,7 @@ const ID_IN_REFERENCE =
 export type FhirElement = 'vocabulary' | 'id' | 'reference' | 'identifier' | 'name' | 'base64' | 'instant';
 
 /** What a field is, if it is in a FHIR resource and the standard fixes that. */
-export function fhirElementOf(field: FieldPath | undefined): FhirElement | undefined {
+export function fhirElementOf(field: FieldPath | undefined, text = ''): FhirElement | undefined {
   let resource = field?.parent;
   while (resource && !RESOURCES.has(resource.resourceType ?? '')) resource = resource.parent;
   if (!resource) return undefined;
@@ -39,7 +39,8 @@ export function fhirElementOf(field: FieldPath | undefined): FhirElement | undef
   const isOfResource = !!own?.parent?.resourceType;
   if (VOCABULARY.test(path)) return 'vocabulary';
   if (isOfResource && own.step === 'id') return 'id';
-  if (REFERENCE.test(path)) return 'reference';
+  // It may name only a type of resource, or a resource within this one.
+  if (REFERENCE.test(path)) return text.startsWith('#') || RESOURCES.has(text) ? 'vocabulary' : 'reference';
   if (IDENTIFIER.test(path)) return 'identifier';
   if (NAME.test(path)) return 'name';
   if (BASE64.test(path) && !/^(?:valueSampledData|origin)\./.test(path)) return 'base64';
