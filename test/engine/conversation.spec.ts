@@ -4,8 +4,8 @@ import { Installation } from '../support/installation';
 import { times } from '../support/until';
 
 const installation = new Installation({ SKILLS });
-let client;
-beforeAll(async () => ({ client } = await installation.start()));
+let client, apps;
+beforeAll(async () => ({ client, apps } = await installation.start()));
 afterAll(() => installation.remove());
 
 const options = (blotter) => ({ metadata: { blotter } });
@@ -26,7 +26,11 @@ describe('a question', () => {
   it('acknowledges one of many competing decisions, and carries out that one', async () => {
     const { id: taskId } = await client.send('/redact ana@example.com', options({ policy: { review: true } }));
     const decisions = times(10, (index) => (index % 2 ? 'approve' : 'reject'));
-    const codes = await Promise.all(decisions.map((decision) => codeOf(client, decision, { taskId, ...NO_WAIT })));
+    // So that all of them come before the first is carried out.
+    const workers = apps.find(({ name }) => name !== 'gateway').pid;
+    process.kill(workers, 'SIGSTOP');
+    const sends = decisions.map((decision) => codeOf(client, decision, { taskId, ...NO_WAIT }));
+    const codes = await Promise.all(sends).finally(() => process.kill(workers, 'SIGCONT'));
     expect(codes.filter((code) => code !== -32004)).toEqual([undefined]);
     const approved = decisions[codes.indexOf(undefined)] === 'approve';
     expect((await client.settled(taskId)).status.state).toBe(approved ? 'completed' : 'rejected');

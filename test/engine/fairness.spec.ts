@@ -54,9 +54,10 @@ it('shares the webhooks queue', async () => {
   const [dead, alive] = [await startReceiver('hang'), await startReceiver()];
   const pushTo = ({ url }) => ({ configuration: { pushNotificationConfig: { url } } });
   await inParallel(20, 1, () => busy.send('hello', pushTo(dead)));
+  await until(() => dead.refused >= CONCURRENCY);
   await calm.send('hello', pushTo(alive));
   await until(() => alive.received.length > 0);
-  // Most of the flood is still to be tried.
-  expect(dead.refused).toBeLessThan(10);
+  // No post of the flood has timed out and given up its slot.
+  expect(installation.logs).not.toContain('A webhook was not delivered');
   for (const hook of [dead, alive]) hook.close();
 });

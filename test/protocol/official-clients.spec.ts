@@ -5,12 +5,13 @@ import * as legacy from 'a2a-sdk-v03/client';
 import { createPublicKey, randomUUID } from 'node:crypto';
 import { collect, sendParams } from '../support/client';
 import { API_KEY, freePort, Installation } from '../support/installation';
+import { times } from '../support/until';
 
 const installation = new Installation({ SKILLS: 'test/support/skills.mjs', EGRESS_ALLOW: '127.0.0.1' });
 const auth = { serviceParameters: { Authorization: `Bearer ${API_KEY}` } };
 let url, hookUrl;
 beforeAll(async () => {
-  ({ url } = await installation.start([], { GRPC_PORT: await freePort() }));
+  ({ url } = await installation.start([], { GRPC_PORT: await freePort(), MAX_HELD_BYTES: 1_500_000 }));
   hookUrl = `http://127.0.0.1:${await freePort()}/`;
 });
 afterAll(() => installation.remove());
@@ -44,6 +45,15 @@ describe.each([
 
     const { id } = await send('/hang', { configuration: { returnImmediately: true } });
     expect((await client.cancelTask({ id }, auth)).status.state).toBe(TaskState.TASK_STATE_CANCELED);
+  });
+
+  it('sends and gets many large messages at once, of which a few have room at a time', async () => {
+    const large = 'x'.repeat(400_000);
+    const exchange = async () => {
+      const { id } = await send(large);
+      return (await client.getTask({ id }, auth)).history[0].parts[0].content.value === large;
+    };
+    expect(await Promise.all(times(10, exchange))).toEqual(times(10, () => true));
   });
 
   it('gets each error as its own kind', async () => {

@@ -60,7 +60,8 @@ export class Settings {
   @List(IsIn(['text', 'files'], { each: true })) queues = ['text', 'files'];
   @List() egressAllow: string[] = [];
   @List() egressOnly: string[] = [];
-  @List() trustedProxies: string[] = [];
+  @List(Matches(/^[\da-f.:]+(\/\d+)?$/i, { each: true, message: '$property must list IP addresses or CIDR ranges' }))
+  trustedProxies: string[] = [];
   @List() skills: string[] = [];
 
   @Count(96 * MB) maxBodyBytes = 16 * MB;
