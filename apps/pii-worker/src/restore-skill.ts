@@ -3,7 +3,7 @@ import { Blobs } from '@blotter/blobs';
 import { Settings } from '@blotter/config';
 import { Engine } from '@blotter/engine';
 import { EventStore, Heads, skipIfLost, type ListPosition, type StoredTask } from '@blotter/event-store';
-import { restoreContent, type Content } from '@blotter/pii';
+import { restoreContent, tokensOf, type Content } from '@blotter/pii';
 import { contentOf, partOf, readTokens } from '@blotter/redaction';
 import { BUILT_IN, type Skill, type SkillContext } from '@blotter/skills';
 import { isLive, payloadOf } from '@blotter/tasks';
@@ -38,14 +38,14 @@ export class RestoreSkill {
   }
 
   private async valuesFor(task: SkillContext, contents: Content[]): Promise<Map<string, string>> {
-    const wanted = new Set(contents.flatMap((content) => restoreContent(content, () => undefined).unknown));
+    const wanted = new Set(contents.flatMap(tokensOf));
     const values = new Map<string, string>();
     for await (const ids of this.sources(task)) {
       if (wanted.size === 0) break;
       for (const stored of await Promise.all(ids.map((id) => this.store.load(id).catch(skipIfLost)))) {
         if (wanted.size === 0) break;
         if (stored?.task.origin.organizationId !== task.origin.organizationId) continue;
-        const found = await this.tokensOf(stored, wanted).catch(skipIfLost);
+        const found = await this.lookUp(stored, wanted).catch(skipIfLost);
         if (!found?.length || !(await this.record(task, stored, found.length).catch(skipIfLost))) continue;
         for (const [token, value] of found) if (wanted.delete(token)) values.set(token, value);
       }
@@ -54,7 +54,7 @@ export class RestoreSkill {
   }
 
   /** It reads one piece of tokens at a time, and nothing else of the task. */
-  private async tokensOf({ task, key }: StoredTask, wanted: Set<string>): Promise<[string, string][]> {
+  private async lookUp({ task, key }: StoredTask, wanted: Set<string>): Promise<[string, string][]> {
     if (!isLive(task)) return [];
     const found = new Map<string, string>();
     const room = new Room(this.memory, task.origin.organizationId);
