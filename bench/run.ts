@@ -11,6 +11,9 @@ const SUITES = {
   interfaces: () => import('./server/interfaces'),
   scale: () => import('./server/scale'),
   documents: () => import('./documents/run'),
+  'stand-ins': async () => ({ run: (await import('./datasets')).standIns }),
+  pipe: async () => ({ run: (await import('./datasets')).pipe }),
+  folder: async () => ({ run: (await import('./datasets')).folder }),
   soak: () => import('./server/soak'),
 };
 

@@ -2,6 +2,7 @@ import {
   type Finding,
   KnownValues,
   LETTERS_AND_DIGITS,
+  lineCounter,
   replacementOf,
   type Replacer,
   type Scanner,
@@ -68,14 +69,16 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   let steps = 1;
 
   function replace(field: Field, findings: Finding[]): void {
-    const { content, place = {} } = field;
+    const { content, place } = field;
     if (findings.length === 0) return;
+    // A plain text is one field, with no place of its own.
+    const lineAt = lineCounter(content.text);
     editedFields++;
     content.edit(
       findings.map((finding) => {
         const { type, start, end } = finding;
         const { replacement, written } = replacementOf(content.text, finding, replacer, field);
-        options.onReplace?.({ place, type, replacement, reason: finding.reason });
+        options.onReplace?.({ place: place ?? { line: lineAt(start) }, type, replacement, reason: finding.reason });
         counts[type] = (counts[type] ?? 0) + 1;
         standIns.add(type, replacement);
         return { start, end, text: written };

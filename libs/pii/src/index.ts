@@ -12,7 +12,7 @@ export { labelOfCell, withNameParts } from './labels/headings';
 export { createRestorer, createTools, detect, redact, restore, type Redaction, type RedactOptions } from './plain-text';
 export { createReplacer } from './replace/replacer';
 export { replacementOf } from './replace/rewrite-finding';
-export { REPORT_HEADING, reportLines, reportRows, type Replaced } from './report';
+export { lineCounter, REPORT_HEADING, reportLines, reportRows, type Replaced } from './report';
 export { restoreContent, restorerOf, tokensOf, type Restorer } from './restore';
 export { createScanner, DETECTOR_VERSION, loadModel, type TaskScanner } from './scanner';
 export type * from './scanner-types';

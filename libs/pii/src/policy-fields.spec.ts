@@ -105,3 +105,43 @@ describe('what a scanner knows', () => {
     ]);
   });
 });
+
+describe('FHIR', () => {
+  const underHipaa = (resource: object) =>
+    JSON.parse(redact(JSON.stringify(resource), { policy: { preset: 'hipaa' } }).text);
+
+  it('replaces only the id in a reference, as it does the id itself', () => {
+    const references = [
+      'Patient/p-1042',
+      'https://ehr.example.org/Patient/p-1042/_history/2',
+      'Patient?identifier=urn:mrn|p-1042',
+    ];
+    const { id, link } = underHipaa({
+      resourceType: 'Patient',
+      id: 'p-1042',
+      link: references.map((reference) => ({ other: { reference } })),
+    });
+    expect(id).toMatch(/^(?!p-1042)[a-z]-\d{4}$/);
+    expect(link).toEqual(references.map((each) => ({ other: { reference: each.replace('p-1042', id) } })));
+  });
+
+  it('gives base64 for an attachment, and none of it', () => {
+    const { data } = underHipaa({ resourceType: 'Binary', contentType: 'text/plain', data: btoa('Seen today') });
+    expect(atob(data)).toBe('[SECRET]');
+  });
+
+  it('reads the codes of another format that has a resourceType', () => {
+    expect(underHipaa({ resourceType: 'User', code: 'ana@example.com' }).code).toMatch(/^\[EMAIL_ADDRESS/);
+  });
+});
+
+it('moves a doubtful date in the order of day and month that another shows', () => {
+  const { text } = redact('Admitted 08/01/2024, discharged 15/01/2024.', {
+    policy: { action: 'synthesize' },
+    key: 'key',
+  });
+  const [from, to] = [...text.matchAll(/(\d\d)\/(\d\d)\/(\d{4})/g)].map(([, day, month, year]) =>
+    Date.parse(`${year}-${month}-${day}`),
+  );
+  expect(to! - from!).toBe(7 * 86_400_000);
+});

@@ -65,3 +65,13 @@ function cell(value: string): string {
   const text = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(value) ? `'${value}` : value;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
+
+/** Gives the line of each offset of a text, for offsets in rising order. */
+export function lineCounter(text: string, firstLine = 1): (offset: number) => number {
+  let line = firstLine;
+  let nextBreak = text.indexOf('\n');
+  return (offset) => {
+    for (; nextBreak >= 0 && nextBreak < offset; line++) nextBreak = text.indexOf('\n', nextBreak + 1);
+    return line;
+  };
+}

@@ -3,13 +3,12 @@ import {
   createReplacer,
   createScanner,
   detectContents,
+  lineCounter,
   loadModel,
   openingAfter,
   redactContents,
   reportRows,
   type Passage,
-  type RedactedEntity,
-  type Replaced,
   type Scanner,
 } from '@blotter/pii';
 import type { Run } from './options';
@@ -71,29 +70,17 @@ async function redact(pieces: AsyncIterable<Piece>, scanner: Scanner, run: Run, 
   const tokens = new Map<string, string>();
   const replacer = createReplacer(run.policy, run.key, tokens);
   const ofPieces = continuing(scanner);
-  const lines = new LineCounter();
+  let line = 1;
   for await (const piece of pieces) {
     const { content, entities } = redactContents([{ text: piece.text }], ofPieces, replacer)[0]!;
     records.addTokens([...tokens]);
     tokens.clear();
-    if (run.options.report !== undefined)
-      records.addRows(NAME_IN_REPORT, reportRows(lines.place(piece.text, entities), scanner));
+    if (run.options.report !== undefined) {
+      const lineAt = lineCounter(piece.text, line);
+      const replaced = entities.map((entity) => ({ ...entity, place: { line: lineAt(entity.utf16Start) } }));
+      records.addRows(NAME_IN_REPORT, reportRows(replaced, scanner));
+      line = lineAt(piece.text.length);
+    }
     await writeOut(piece.encode((content as { text: string }).text));
-  }
-}
-
-class LineCounter {
-  private line = 1;
-
-  /** The entities of the next piece, each with its line. */
-  place(text: string, entities: RedactedEntity[]): Replaced[] {
-    let nextBreak = text.indexOf('\n');
-    const lineAt = (offset: number) => {
-      for (; nextBreak >= 0 && nextBreak < offset; this.line++) nextBreak = text.indexOf('\n', nextBreak + 1);
-      return this.line;
-    };
-    const replaced = entities.map((entity) => ({ ...entity, place: { line: lineAt(entity.utf16Start) } }));
-    lineAt(text.length);
-    return replaced;
   }
 }
