@@ -34,7 +34,14 @@ export async function detectDocument(
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const type = await identify(input, limits);
   const values = new KnownValues(LETTERS_AND_DIGITS);
-  const shared = { limits, password, cache: new Map<string, unknown>(), removed: () => undefined };
+  const shared = {
+    limits,
+    password,
+    name: input.name,
+    pictures: options.pictures,
+    cache: new Map<string, unknown>(),
+    removed: () => undefined,
+  };
 
   async function detect(onProgress?: DetectOptions['onProgress']) {
     const entities: DocumentEntity[] = [];

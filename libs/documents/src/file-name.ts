@@ -9,6 +9,8 @@ export function atLeast(threshold: number, scanner: Scanner): Pick<Scanner, 'fin
   return { find: (passages) => scanner.find(passages).map((found) => found.filter(({ score }) => score >= threshold)) };
 }
 
+export const asFileName = (text: string): string => text.replace(/[/\\:*?"<>|]/g, '_');
+
 /** Inspects a name after the file's content, so that what was found there is known. Returns the edited name. */
 export function redactFileName(
   name: string | undefined,
@@ -24,7 +26,7 @@ export function redactFileName(
   for (const joiners of [undefined, /_/g, /[_.+-]/g]) {
     const content = encoded(
       whole(stem, (edited) => (stem = edited)),
-      (replacement) => replacement.replace(/[/\\:*?"<>|]/g, '_'),
+      asFileName,
     );
     const words = joiners ? stem.replace(joiners, ' ') : stem;
     const text = words.replace(/\[[^\]]*\]/g, (token) => (joiners ? ' '.repeat(token.length) : token));

@@ -7,10 +7,16 @@ export interface DocumentInput {
   name?: string;
   /** Its `charset` says how text is encoded. */
   mediaType?: string;
+  /** Takes web pages and scripts, which are otherwise refused unless they lie in mail or an archive. */
+  takesActive?: boolean;
 }
 
 /** Where in a file a passage lies. Pages, rows, columns and lines count from 1. */
 export interface Place {
+  /** Its path in an archive, or its name as an attachment. Those of files inside it follow after a slash. */
+  member?: string;
+  /** In a mailbox. */
+  message?: number;
   page?: number;
   sheet?: string;
   cell?: string;
@@ -49,10 +55,21 @@ export interface About {
   searchOnly?: boolean;
 }
 
+export interface RedactedMember {
+  bytes: Buffer;
+  mediaType: string;
+  encoding?: string;
+  /** Only where the format has changed. */
+  extension?: string;
+}
+
 /** What a format is given while it reads a file. */
 export interface Job {
   readonly limits: Limits;
   readonly password?: string;
+  readonly name?: string;
+  /** Whether pictures are read, or painted over whole. */
+  readonly pictures?: 'redact' | 'remove';
   /** Of a text format. */
   readonly encoding?: string;
   /** Whether the file lies inside another. */
@@ -67,6 +84,8 @@ export interface Job {
   inspect(text: EditableText, about?: About): void;
   /** Offers a file inside this one. Before this one is written, `put` gets it redacted, or nothing if it is unreadable. */
   embed(input: DocumentInput, place: Place, put: (redacted?: Buffer) => void): void;
+  /** The same for a file of an archive or of mail, which may be a web page, and may come back in another format. */
+  member(input: DocumentInput, place: Place, put: (redacted?: RedactedMember) => unknown): void;
   /** Counts unpacked bytes against the limit. */
   unpacked(bytes: number): void;
   /** Reports a kind of content that the result leaves out. */

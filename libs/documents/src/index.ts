@@ -10,6 +10,7 @@ export { collectGarbageEarly } from './heap.js';
 export { SUPPORTED_MEDIA_TYPES } from './identify/file-types.js';
 export { charsetOf, checkLabels } from './identify/identify.js';
 export { closeOcrEngine as closeDocuments } from './image/ocr-engine.js';
+export { looksLikeMail } from './mail/looks-like-mail.js';
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export { type DetectOptions, redactDocument, type RedactedDocument, type RedactOptions } from './redact-document.js';
 

@@ -2,7 +2,7 @@ import { PDFString } from '@cantoo/pdf-lib';
 import iconv from 'iconv-lite';
 import { closeDocuments, detectDocument } from '.';
 import { pageOf, scanOf } from '../test/foreign-pages';
-import { makePdf, selectableText } from '../test/pdf-files';
+import { everythingIn, makePdf, selectableText } from '../test/pdf-files';
 import { wordsIn } from '../test/pictures';
 import { finding, redact, replacing } from '../test/redact';
 import { hexString } from './pdf/content-parser';
@@ -43,6 +43,14 @@ describe('a PDF', () => {
     const { bytes, removed } = await redact('a.pdf', await pageOf([`${before} ${name}`]), options);
     expect([closedUp(await selectableText(bytes)), removed]).toEqual([closedUp(before + standIn), []]);
     expect(closedUp(await wordsIn(await scanOf(bytes)))).toContain(standIn.slice(0, 3));
+  });
+
+  it('shows a token that does not fit as a short label, which is copied as the token', async () => {
+    const token = '[PERSON_k3f9x2m7qa00]';
+    const pdf = await pageOf(['Please ask Naomi about it']);
+    const { bytes } = await redact('a.pdf', pdf, { scanner: finding('Naomi'), replacer: replacing(() => token) });
+    expect(await selectableText(bytes)).toContain(token);
+    expect(await everythingIn(bytes)).toContain('[PERSON] Tj');
   });
 
   it('is read without the radicals that browsers put for characters', async () => {

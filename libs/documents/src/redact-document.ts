@@ -24,6 +24,7 @@ export interface DetectOptions {
   /** Counts pages, or else parts and embedded files. In a long part and while a result is read back, it repeats the last step as a sign of life. */
   onProgress?: (done: number, total: number) => void;
   limits?: Partial<Limits>;
+  pictures?: Job['pictures'];
   /** Occurrences to leave as they are. */
   spared?: readonly Spot[];
 }
@@ -62,6 +63,8 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
   const standIns = new StandIns();
   const shared = {
     limits,
+    name: input.name,
+    pictures: options.pictures,
     cache: new Map<string, unknown>(),
     removed: (what: string) => void removed.add(what),
   };

@@ -42,14 +42,21 @@ export function refuseActiveLabels(extension: string, mediaType: string): void {
 }
 
 /** Markdown and XML may begin with tags that would make any other text a web page. */
-export function refuseActiveText(head: string, format: string): void {
+export function isPage(head: string, format: string): boolean {
   const markup = head.replace(PROLOG, '');
   const mayHoldTags = ['markdown', 'xml', 'dita'].includes(format);
-  if (
+  return (
     PAGE.test(markup) ||
     (mayHoldTags ? markup.startsWith('<') && SCRIPT_IN_XML.test(markup) : PAGE_FRAGMENT.test(markup))
-  ) {
-    throw forbidden('its content is HTML or SVG');
-  }
+  );
+}
+
+export function refuseActiveText(head: string, format: string): void {
+  if (isPage(head, format)) throw forbidden('its content is HTML or SVG');
   if (SCRIPT.test(head.replace(COMMENTS, ''))) throw forbidden('its content is a script');
+}
+
+/** A drawing would be read as a page, which keeps no drawings. */
+export function refuseSvg(head: string): void {
+  if (/^<(?:!doctype\s+|\w+:)?svg[\s>]/i.test(head.replace(PROLOG, ''))) throw forbidden('its content is SVG');
 }

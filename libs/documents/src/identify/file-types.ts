@@ -12,6 +12,8 @@ export interface FileType {
   convertsTo?: string;
   /** Of a text file that has been identified. */
   encoding?: string;
+  /** Its result is in UTF-8, whatever it came in. */
+  writesUtf8?: boolean;
 }
 
 const pdf = async () => (await import('../pdf/read-pdf.js')).readPdf;
@@ -25,6 +27,13 @@ const csv = async () => (await import('../csv/read-csv.js')).readCsv;
 const json = async () => (await import('../json/read-json.js')).readJson;
 const xml = async () => (await import('../xml/read-xml.js')).readXml;
 const dita = async () => (await import('../xml/read-xml.js')).readDita;
+const eml = async () => (await import('../mail/read-mail.js')).readEml;
+const mbox = async () => (await import('../mail/read-mail.js')).readMbox;
+const msg = async () => (await import('../mail/read-msg.js')).readMsg;
+const cards = async () => (await import('../mail/read-cards.js')).readCards;
+const html = async () => (await import('../html/read-html.js')).readHtml;
+const zip = async () => (await import('../archive/read-archive.js')).readZip;
+const gzip = async () => (await import('../archive/read-archive.js')).readGzip;
 
 function type(format: string, family: string, load: FileType['load'], mediaTypes: string, others = ''): FileType {
   const [mediaType = '', ...aliases] = mediaTypes.split(' ');
@@ -62,9 +71,19 @@ export const FILE_TYPES: readonly FileType[] = [
   type('jsonl', 'text', json, 'application/x-ndjson application/jsonl', 'jsonl ndjson'),
   type('xml', 'text', xml, 'application/xml text/xml'),
   type('dita', 'text', dita, 'application/dita+xml', 'dita ditamap bookmap ditaval'),
+  type('eml', 'text', eml, 'message/rfc822'),
+  type('mbox', 'text', mbox, 'application/mbox'),
+  { ...type('msg', 'msg', msg, 'application/vnd.ms-outlook'), convertsTo: 'eml' },
+  { ...type('ics', 'text', cards, 'text/calendar application/ics', 'ics vcs'), writesUtf8: true },
+  { ...type('vcf', 'text', cards, 'text/vcard text/x-vcard'), writesUtf8: true },
+  { ...type('html', 'text', html, 'text/html', 'html htm xhtml'), writesUtf8: true },
+  type('zip', 'zip', zip, 'application/zip'),
+  type('gzip', 'gzip', gzip, 'application/gzip application/x-gzip', 'gz'),
 ];
 
-export const SUPPORTED_MEDIA_TYPES: readonly string[] = FILE_TYPES.map(({ mediaTypes }) => mediaTypes[0]);
+export const SUPPORTED_MEDIA_TYPES: readonly string[] = FILE_TYPES.flatMap(({ format, mediaTypes }) =>
+  format === 'html' ? [] : mediaTypes[0],
+);
 
 export function fileType(format: string): FileType | undefined {
   return FILE_TYPES.find((candidate) => candidate.format === format);

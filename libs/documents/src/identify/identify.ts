@@ -3,13 +3,14 @@ import { DocumentError } from '../document-error.js';
 import type { DocumentInput } from '../format.js';
 import { legacyFormatOf } from '../legacy/identify-legacy.js';
 import { DEFAULT_LIMITS, type Limits } from '../limits.js';
-import { forbidden, refuseActiveLabels, refuseActiveText } from './active-content.js';
+import { mailFormatOf } from '../mail/looks-like-mail.js';
+import { forbidden, isPage, refuseActiveLabels, refuseActiveText, refuseSvg } from './active-content.js';
 import { FILE_TYPES, type FileType, fileType } from './file-types.js';
 import { signatureOf } from './signatures.js';
 
 const HEAD_BYTES = 16_384;
 /** Text formats whose own escapes would hide values from a plain reading. */
-const UNREADABLE_TEXT = /^\s*(?:\{\\rtf|%!PS)|^Content-Transfer-Encoding: *(?:base64|quoted-printable)/im;
+const UNREADABLE_TEXT = /^\s*(?:\{\\rtf|%!PS)/m;
 
 /** Declared types that say nothing of a file, or that its content may still bear out. */
 const VAGUE_TYPE = /^$|^(?:text|image)\/|octet-stream|download|binary|unknown|zip|pdf|\+(?:json|xml)$/;
@@ -23,13 +24,13 @@ export function checkLabels(labels: Labels): void {
     throw unsupported('its declared type is not one that can be redacted');
 }
 
-function readLabels({ name = '', mediaType = '' }: Labels) {
+function readLabels({ name = '', mediaType = '', takesActive }: Labels) {
   const extension = extname(name.replace(/[\s.]+$/, ''))
     .slice(1)
     .toLowerCase();
   const declared = mediaType.split(';')[0]!.trim().toLowerCase();
   // A name may end in an email address.
-  refuseActiveLabels(/@[\w.-]+\.com$/i.test(name) ? '' : extension, declared);
+  if (!takesActive) refuseActiveLabels(/@[\w.-]+\.com$/i.test(name) ? '' : extension, declared);
   const byName = FILE_TYPES.find((type) => type.extensions.includes(extension));
   return { byName, byHeader: FILE_TYPES.find((type) => type.mediaTypes.includes(declared)), declared };
 }
@@ -48,35 +49,53 @@ export async function identify(
   limits: Limits = DEFAULT_LIMITS,
 ): Promise<FileType> {
   const { byName, byHeader } = readLabels(labels);
-  const actual = await typeOfContent(bytes, [byName, byHeader], limits.parts, charsetOf(labels.mediaType));
+  const actual = await typeOfContent(bytes, [byName, byHeader], limits.parts, labels);
   if (byName && byName.family !== actual.family) throw mislabelled('name', byName, actual);
   // Servers call any file text/plain, and Windows calls CSV an Excel file.
-  const isLoose = byHeader?.format === 'text' || (byHeader?.convertsTo && byName);
+  const isLoose = byHeader?.format === 'text' || byHeader?.format === 'zip' || (byHeader?.convertsTo && byName);
   if (byHeader && byHeader.family !== actual.family && !isLoose) throw mislabelled('declared type', byHeader, actual);
   return actual;
+}
+
+/** Mail programs and people label files carelessly, so where the labels are wrong, the content decides. */
+export function identifyMember({ bytes, ...labels }: DocumentInput, limits: Limits): Promise<FileType> {
+  return identify({ bytes, ...labels, takesActive: true }, limits).catch((error: unknown) => {
+    if (!(error instanceof DocumentError) || error.code !== 'mislabelled') throw error;
+    return identify({ bytes, takesActive: true }, limits);
+  });
 }
 
 async function typeOfContent(
   bytes: Buffer,
   labels: Array<FileType | undefined>,
   maxParts: number,
-  charset?: string,
+  given: Labels,
 ): Promise<FileType> {
   if (bytes.length === 0 && labels.some((label) => label && label.family !== 'text'))
     throw new DocumentError('corrupt', 'The file is empty.');
   const signature = signatureOf(bytes);
   if (signature === 'executable') throw forbidden('its content is an executable');
-  if (!signature) return typeOfText(bytes, labels, charset);
+  if (!signature) return typeOfText(bytes, labels, given);
+  if (signature === 'heic') throw unsupported('it is a HEIC picture. Export it as JPEG');
   let format = signature;
   if (signature === 'zip')
-    format = (await (await import('../office/identify-office.js')).officeFormatOf(bytes, maxParts)) ?? '';
+    format = (await (await import('../office/identify-office.js')).formatOfZip(bytes, maxParts)) ?? '';
   if (signature === 'compound') format = legacyFormatOf(bytes, labels.find(Boolean)?.format) ?? '';
   const type = fileType(format);
-  if (!type) throw unsupported('it is an archive or a binary file of another kind');
+  if (!type) throw unsupported('it is an archive, a package or a binary file of another kind');
   return type;
 }
 
-async function typeOfText(bytes: Buffer, labels: Array<FileType | undefined>, charset?: string): Promise<FileType> {
+async function typeOfText(
+  bytes: Buffer,
+  labels: Array<FileType | undefined>,
+  { mediaType, takesActive }: Labels,
+): Promise<FileType> {
+  // Each part of a message has an encoding of its own.
+  const mail =
+    mailFormatOf(bytes) ?? labels.find((label) => label?.format === 'eml' || label?.format === 'mbox')?.format;
+  if (mail) return fileType(mail)!;
+  const charset = charsetOf(mediaType);
   const { isBinary } = await import('../text/text-file.js');
   const { decodeText, encodingOf, statedEncoding } = await import('../text/encoding.js');
   // Only its ASCII matters here.
@@ -92,8 +111,11 @@ async function typeOfText(bytes: Buffer, labels: Array<FileType | undefined>, ch
   if (!labelled && /^\s*<\?xml\s/.test(head)) format = 'xml';
   if (!labelled && /^\s*(?:\[\s*)*\{\s*"[^"\n]*"\s*:/.test(head)) format = 'json';
   if (format === 'xml' && /<!DOCTYPE[^>]*\/\/DTD DITA|DITAArchVersion/.test(head)) format = 'dita';
-  refuseActiveText(head, format);
-  if (format === 'text' && UNREADABLE_TEXT.test(head)) throw unsupported('it is RTF, PostScript or encoded email');
+  if (format === 'text' && /^BEGIN:V(?:CALENDAR|CARD)/i.test(head)) format = /^BEGIN:VCARD/i.test(head) ? 'vcf' : 'ics';
+  if (takesActive) refuseSvg(head);
+  else refuseActiveText(head, format);
+  if (isPage(head, format)) format = 'html';
+  if (format === 'text' && UNREADABLE_TEXT.test(head)) throw unsupported('it is RTF or PostScript');
   return { ...fileType(format)!, encoding: encodingOf(bytes, charset) };
 }
 
@@ -107,6 +129,7 @@ function mislabelled(label: string, claimed: FileType, actual: FileType): Docume
 }
 
 function unsupported(cause: string): DocumentError {
-  const supported = 'PDF, Word, Excel, PowerPoint, PNG, JPEG, TIFF, WebP, GIF, text, Markdown, CSV, JSON, XML or DITA';
+  const supported =
+    'PDF, Word, Excel, PowerPoint, PNG, JPEG, TIFF, WebP, GIF, text, Markdown, CSV, JSON, XML, DITA, EML, mbox, MSG, ZIP or gzip';
   return new DocumentError('unsupported', `Unsupported file type: ${cause}. Send ${supported}.`);
 }

@@ -9,7 +9,9 @@ const SIGNATURES = Object.entries({
   zip: /^PK\cC\cD/,
   compound: /^\xd0\xcf\cQ\xe0/,
   executable: /^(?:MZ[^]{0,62}\0|\x7fELF|[\xce\xcf]\xfa\xed\xfe|\xfe\xed\xfa[\xce\xcf]|\xca\xfe\xba\xbe|\0asm|dex\n0)/,
-  compressed: /^(?:[^ -~]\x8b[\b]|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\cZ|\(\xb5\/\xfd)/,
+  gzip: /^[^ -~]\x8b[\b]/,
+  heic: /^[^]{4}ftyp(?:hei[cxms]|hev[cx]|mif1|msf1)/,
+  compressed: /^(?:BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\cZ|\(\xb5\/\xfd)/,
 });
 
 /** The kind of binary file that these bytes begin. */

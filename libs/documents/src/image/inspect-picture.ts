@@ -5,6 +5,7 @@ import { PageFlow } from '../core/layout/page-flow.js';
 import { wrappedLines } from '../core/layout/wrapped-lines.js';
 import type { Job, Place } from '../format.js';
 import { type Raster } from './raster.js';
+import { type Code, isLicence, readCodes } from './read-codes.js';
 import { readWords, type Word } from './read-words.js';
 import { layOutWords } from './word-layout.js';
 
@@ -13,6 +14,7 @@ const MARGIN = 0.2;
 /** The words known to be in a picture. One that has been painted since has to be looked at again. */
 interface Sighting {
   words: Word[];
+  codes: Code[];
   painted?: boolean;
 }
 
@@ -36,12 +38,31 @@ export async function inspectPicture(
   load: () => Promise<Raster> | Raster,
   flow?: PageFlow,
 ): Promise<InspectedPicture> {
+  if (job.pictures === 'remove') {
+    if (job.readingBack) return { words: [], boxes: [], written: () => undefined };
+    const { width, height } = await load();
+    job.removed('pictures');
+    return { words: [], boxes: [{ left: 0, top: 0, right: width, bottom: height }], written: () => undefined };
+  }
   const earlier = job.cache.get(key) as Sighting | undefined;
   let words = earlier?.words ?? [];
-  if (!earlier || earlier.painted) words = words.concat(await readWords(await load(), words));
-  job.cache.set(key, { words } satisfies Sighting);
+  let codes = earlier?.codes ?? [];
+  if (!earlier || earlier.painted) {
+    const picture = await load();
+    // Painting makes no new code.
+    if (!earlier || codes.length > 0) codes = await readCodes(picture);
+    words = words.concat(await readWords(picture, words));
+  }
+  job.cache.set(key, { words, codes } satisfies Sighting);
 
   const boxes: Box[] = [];
+  for (const code of codes) {
+    const cover = () => void boxes.push(code.box);
+    job.inspect({ text: code.text, edit: cover }, { place: { ...place, part: 'barcode' } });
+    if (!isLicence(code)) continue;
+    job.removed('barcodes of driving licences');
+    cover();
+  }
   const covered = new Set<Word>();
   const { spans, ...layout } = layOutWords(words);
   function edit(edits: readonly Edit[]): void {
@@ -61,7 +82,8 @@ export async function inspectPicture(
     written(key) {
       job.cache.set(key, {
         words: words.filter((word) => !covered.has(word)),
-        painted: covered.size > 0,
+        codes,
+        painted: boxes.length > 0,
       } satisfies Sighting);
     },
   };

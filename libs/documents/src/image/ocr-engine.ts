@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Line, Worker } from 'tesseract.js';
-import type { Raster } from './raster.js';
+import { asGreymap, type Raster } from './raster.js';
 
 export type Layout = 'page' | 'scattered' | 'lines';
 
@@ -33,12 +33,8 @@ async function workerWith(models: string): Promise<Worker> {
 }
 
 /** The lines of each block of text in a grey picture. Calls take turns on one worker thread. */
-export function recognize(
-  { data: pixels, width, height }: Raster,
-  layout: Layout,
-  models: readonly string[],
-): Promise<Line[][]> {
-  const image = Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), pixels]);
+export function recognize(picture: Raster, layout: Layout, models: readonly string[]): Promise<Line[][]> {
+  const image = asGreymap(picture);
   const result = queue.then(async () => {
     const worker = await workerWith(models.join('+'));
     await worker.setParameters(PARAMETERS[layout]);

@@ -69,3 +69,8 @@ export function packBilevel({ data, width, height, channels }: Raster): Buffer |
   }
   return bits;
 }
+
+/** A grey raster as a PGM file. */
+export function asGreymap({ data, width, height }: Raster): Buffer {
+  return Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data]);
+}

@@ -1,6 +1,11 @@
 import { DocumentError } from '../document-error.js';
 
-const MAIN_STREAMS = { doc: ['WordDocument'], ppt: ['PowerPoint Document'], xls: ['Workbook', 'Book'] };
+const MAIN_STREAMS = {
+  msg: ['__properties_version1.0'],
+  doc: ['WordDocument'],
+  ppt: ['PowerPoint Document'],
+  xls: ['Workbook', 'Book'],
+};
 
 /** The old Office format of a compound file. One may hold another, so the one that it claims to be is tried first. */
 export function legacyFormatOf(bytes: Buffer, claimed?: string): string | undefined {

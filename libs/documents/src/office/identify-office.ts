@@ -15,10 +15,10 @@ const FORMATS = Object.entries({
   pptm: 'ms-powerpoint.presentation.macroEnabled.main',
 });
 
-/** The kind of Office file that a ZIP archive is, if any. Only its two small indexes are unpacked. */
-export async function officeFormatOf(bytes: Buffer, maxParts: number): Promise<string | undefined> {
+/** The kind of Office file that a ZIP archive is, or `zip`, or nothing for another program's package. Only its two small indexes are unpacked. */
+export async function formatOfZip(bytes: Buffer, maxParts: number): Promise<string | undefined> {
   const zip = await ZipArchive.open(bytes, maxParts);
-  if (!zip.has(CONTENT_TYPES)) return undefined;
+  if (!zip.has(CONTENT_TYPES)) return zip.has('mimetype') || zip.has('META-INF/MANIFEST.MF') ? undefined : 'zip';
   const main = (await readRelationships(zip, '')).find(({ kind }) => kind === 'officeDocument');
   const contentType = main && (await readContentTypes(zip))(main.target);
   return FORMATS.find(([, ending]) => contentType?.endsWith(`${ending}+xml`))?.[0];

@@ -15,21 +15,32 @@ export class ZipArchive {
   private constructor(
     private readonly bytes: Buffer,
     private readonly entries: ReadonlyMap<string, Entry>,
+    /** Every file, in order, also where two have one name. */
+    readonly members: readonly Entry[],
   ) {}
 
   static async open(bytes: Buffer, maxEntries: number): Promise<ZipArchive> {
     const entries = new Map<string, Entry>();
     const view = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    const members: Entry[] = [];
     let count = 0;
     try {
-      for await (const entry of new ZipReader(new Uint8ArrayReader(view)).getEntriesGenerator()) {
+      for await (const entry of new ZipReader(new Uint8ArrayReader(view), {
+        filenameValidation: 'tolerant',
+      }).getEntriesGenerator()) {
         if (++count > maxEntries) throw tooLarge('parts', maxEntries);
-        if (!entry.directory) entries.set(entry.filename.replaceAll('\\', '/').toLowerCase(), entry);
+        if (entry.directory) continue;
+        members.push(entry);
+        entries.set(entry.filename.replaceAll('\\', '/').toLowerCase(), entry);
       }
     } catch (error) {
       throw asDocumentError(error);
     }
-    return new ZipArchive(bytes, entries);
+    return new ZipArchive(bytes, entries, members);
+  }
+
+  static canUnpack({ encrypted, compressionMethod }: Entry): boolean {
+    return !encrypted && (compressionMethod === STORED || compressionMethod === DEFLATED);
   }
 
   /** In lower case, as names are compared. */
@@ -46,8 +57,8 @@ export class ZipArchive {
     return this.entries.get(name.toLowerCase())?.uncompressedSize ?? 0;
   }
 
-  async *chunks(name: string): AsyncGenerator<Buffer> {
-    const entry = this.entries.get(name.toLowerCase());
+  async *chunks(name: string | Entry): AsyncGenerator<Buffer> {
+    const entry = typeof name === 'string' ? this.entries.get(name.toLowerCase()) : name;
     if (!entry) throw corrupt('Office file', 'a part is missing');
     let size = 0;
     let checksum = 0;
@@ -61,10 +72,10 @@ export class ZipArchive {
       throw asDocumentError(error);
     }
     if (size !== entry.uncompressedSize || checksum !== entry.signature! >>> 0)
-      throw corrupt('Office file', 'a part is damaged');
+      throw corrupt('Office file or archive', 'a part is damaged');
   }
 
-  async read(name: string): Promise<Buffer> {
+  async read(name: string | Entry): Promise<Buffer> {
     const chunks: Buffer[] = [];
     for await (const chunk of this.chunks(name)) chunks.push(chunk);
     return Buffer.concat(chunks);
@@ -135,5 +146,7 @@ const shorts = (...values: number[]) => Buffer.from(Uint16Array.from(values).buf
 const longs = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
 
 function asDocumentError(error: unknown): DocumentError {
-  return error instanceof DocumentError ? error : corrupt('Office file', 'its ZIP archive cannot be unpacked');
+  return error instanceof DocumentError
+    ? error
+    : corrupt('Office file or archive', 'its ZIP structure cannot be unpacked');
 }

@@ -14,12 +14,13 @@ import {
 import type { Canvas, Canvases } from './canvas.js';
 import { operands } from './content-parser.js';
 import type { Erasures } from './erasures.js';
-import { typeset } from './label-fonts.js';
+import { typesetLabel } from './label-fonts.js';
 import type { Blot } from './page-text.js';
 import type { PdfImages } from './pdf-images.js';
 import { isLetterSized } from './survey.js';
 import { walkCanvas } from './walk-canvas.js';
 
+const READABLE_POINTS = 5.5;
 /** In font heights: how far a glyph may stand from where PDFium saw it. */
 const TOLERANCE = 0.2;
 
@@ -99,9 +100,10 @@ function rectangle({ left, top, right, bottom }: Box): string {
 export function drawLabels(page: Canvas, blots: readonly Blot[], { context }: Canvases, mode = 0): string {
   const labels = blots.map(({ box, direction: [dx, dy], label }) => {
     if (!label) return '';
-    const { key, font, shown, width: unitWidth } = typeset(label.replace(/\s+/g, ' '), context);
-    page.addResource('Font', key, font);
     const [length, height] = Math.abs(dx) >= Math.abs(dy) ? sizeOf(box) : (sizeOf(box).reverse() as [number, number]);
+    const room = (0.94 * length) / Math.min(READABLE_POINTS, 0.7 * height);
+    const { key, font, shown, width: unitWidth } = typesetLabel(label.replace(/\s+/g, ' '), room, context);
+    page.addResource('Font', key, font);
     const width = Math.min(0.7 * height, (0.94 * length) / unitWidth);
     const size = Math.min(0.7 * height, 1.4 * width);
     const [x, y] = centreOf(box);

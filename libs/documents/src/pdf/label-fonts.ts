@@ -20,6 +20,22 @@ export interface Typeset {
   width: number;
 }
 
+/** A token shows only as much of its type as fits into a width, at a size of 1. Its last bracket is copied as all the rest. */
+export function typesetLabel(text: string, room: number, context: PDFContext): Typeset {
+  const widthOf = (shown: string) => HELVETICA_METRICS.widthOfTextAtSize(shown, 1);
+  if (!/^\[[A-Z]\w*\]$/.test(text) || widthOf(text) <= room) return typeset(text, context);
+  const type = /^\[[A-Z]+(?:_[A-Z]+(?=[_\]]))*/.exec(text)![0];
+  const word = type.split('_')[0]!;
+  const head = [type, word, word.slice(0, 4)].find((start) => widthOf(`${start}]`) <= room) ?? word.slice(0, 2);
+  const copies = [...new Set(head)].map((letter) => [letter, letter]).concat([[']', text.slice(head.length)]]);
+  const mappings = copies.map(([code, copy]) => `1 beginbfchar ${hexString(code!)} <${hexOf(copy!)}> endbfchar`);
+  const ToUnicode = context.register(flateStream(context.obj({}), unicodeMap('<00> <FF>', mappings.join('\n'))));
+  const font = context.register(context.obj({ ...HELVETICA, ToUnicode }));
+  return { key: `BlotterLabel${font.objectNumber}`, font, shown: hexString(`${head}]`), width: widthOf(`${head}]`) };
+}
+
+const hexOf = (text: string) => Buffer.from(text, 'utf16le').swap16().toString('hex');
+
 /** In Helvetica, which every reader has, or else in a font that is made of just the text's own glyphs. */
 export function typeset(text: string, context: PDFContext): Typeset {
   if (/^[ -~\xa1-\xff]*$/.test(text)) {
@@ -30,7 +46,6 @@ export function typeset(text: string, context: PDFContext): Typeset {
   const outlines = characters.map(outlineOf);
   const names = characters.map((_, index) => `g${index}`);
   const stream = (content: string) => context.register(flateStream(context.obj({}), content));
-  const hexOf = (character: string) => Buffer.from(character, 'utf16le').swap16().toString('hex');
   const codes = characters.map((_, index) => (CODES.first + index).toString(16));
   const mappings = characters.map(
     (character, index) => `1 beginbfchar <${codes[index]}> <${hexOf(character)}> endbfchar`,

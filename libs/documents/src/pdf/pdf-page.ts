@@ -158,8 +158,10 @@ export class PdfPage {
           areas.map((area) => transformed(area, invert(toPage))),
         )
       : rendering;
+    // A rendering is no picture of the file's, and is read whatever becomes of those.
+    const job = { ...this.context.job, pictures: undefined };
     return {
-      picture: await inspectPicture(this.context.job, pictureKey(raster.data), this.place, () => raster),
+      picture: await inspectPicture(job, pictureKey(raster.data), this.place, () => raster),
       toPage,
     };
   }

@@ -21,7 +21,7 @@ type Pdfium = Omit<WrappedPdfiumModule, 'pdfium'> & {
 let loading: Promise<{ api: Pdfium; scratch: number }> | undefined;
 
 async function load() {
-  const wasmBinary = await readFile(require.resolve('@embedpdf/pdfium/pdfium.wasm'));
+  const wasmBinary = new Uint8Array(await readFile(require.resolve('@embedpdf/pdfium/pdfium.wasm'))).buffer;
   const wrapped = (await init({ wasmBinary })) as unknown as Pdfium;
   // These take only numbers and are called for each character, where the package's wrappers cost more than the work.
   const direct = Object.entries(wrapped.pdfium.wasmExports).filter(([name]) => name.startsWith('FPDFText_'));
