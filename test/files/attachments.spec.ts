@@ -1,7 +1,7 @@
 import iconv from 'iconv-lite';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { makeDocx, paragraph, run } from '../../libs/documents/test/office-files';
 import { makePdf, selectableText, showing } from '../../libs/documents/test/pdf-files';
 import { collect, inlineFile, NO_WAIT, sendParams, WAIT } from '../support/client';
@@ -238,6 +238,14 @@ describe('judging a file', () => {
 });
 
 describe('results', () => {
+  it('of packed mail are mail, with its HTML redacted', async () => {
+    const mail = 'From: bo@example.com\nContent-Type: text/html\n\n<p>Write to ana&#64;example.com';
+    const { artifacts } = await client.send(inlineFile('a.eml.gz', gzipSync(mail), 'application/gzip'), WAIT);
+    expect(String(gunzipSync(await download(artifacts[0])))).toMatch(
+      /^From: EMAIL_ADDRESS_[^]*Write to [=\s]*\[EMAIL_ADDRESS_/,
+    );
+  });
+
   it('are detected with their place', async () => {
     const { artifacts } = await client.send(['/detect', inlineFile('a.csv', 'id,email\n1,ana@example.com\n')], WAIT);
     expect(artifacts[0].parts[0].data.entities).toMatchObject([

@@ -1,4 +1,5 @@
 import { createScanner } from '@blotter/pii';
+import { burn } from '@kenjiuno/msgreader/lib/Burner';
 import iconv from 'iconv-lite';
 import PostalMime from 'postal-mime';
 import { detectDocument, identifyDocument } from '..';
@@ -94,6 +95,22 @@ describe('mail', () => {
     expect([messages.length, second!.inReplyTo, second!.text!.trim()]).toEqual([2, first!.messageId, 'From [PERSON]']);
     expect(messages.join()).not.toMatch(/vic/);
     expect((await detectDocument({ bytes }, { scanner })).at(-1)!.place).toEqual({ message: 2, part: 'text' });
+  });
+
+  it("comes back as EML from Outlook's format", async () => {
+    const properties = { '0037': 'For Naomi Eastwick', '0C1A': 'Victor Prescott', '1000': 'Call 303-555-0178' };
+    const streams = [
+      ...Object.entries(properties).map(([tag, text]) => [`__substg1.0_${tag}001F`, Buffer.from(text, 'utf16le')]),
+      ['__properties_version1.0', Buffer.alloc(32)],
+    ].map(([name, data]) => ({ name, type: 2, length: data.length, binaryProvider: () => Uint8Array.from(data) }));
+    const root = { name: 'Root Entry', type: 5, length: 0, children: streams.map((_, index) => index + 1) };
+    const { bytes, name } = await redact('a.msg', Buffer.from(burn([root, ...streams])));
+    expect({ name, ...(await PostalMime.parse(bytes)) }).toMatchObject({
+      name: 'a.eml',
+      from: { name: '[PERSON]' },
+      subject: 'For [PERSON]',
+      text: expect.stringContaining('Call [PHONE_NUMBER]'),
+    });
   });
 
   it('is told from a memo, and refused where it is only quoted in a text', async () => {
