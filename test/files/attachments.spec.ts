@@ -59,7 +59,10 @@ describe('on the hand-off endpoint', () => {
           },
           {
             kind: 'data',
-            data: { counts: { EMAIL_ADDRESS: 1 } },
+            data: {
+              counts: { EMAIL_ADDRESS: 1 },
+              report: expect.stringMatching(/^file,.*\napproval.pdf,page 1,EMAIL_ADDRESS,\[EMAIL/),
+            },
             metadata: { gradial: { artifactId, type: 'data', status: 'completed' } },
           },
         ],

@@ -141,6 +141,15 @@ it("gives each line of an open pipe back, and still knows the table's headings",
   expect(await once(child, 'exit')).toEqual([0, null]);
 });
 
+it('reads mail on standard input as mail', async () => {
+  const headers = 'From: desk@example.com\nSubject: Hello\nMIME-Version: 1.0\nContent-Transfer-Encoding: base64\n';
+  const mail = `${headers}\n${btoa('Write to ana@example.com')}\n`;
+  const { entities } = JSON.parse((await run(['detect'], mail)).stdout);
+  expect(entities.map(({ text }) => text)).toContain('ana@example.com');
+  const { stdout } = await run(['redact'], mail);
+  expect(atob(stdout.split(/\r?\n\r?\n/)[1])).toMatch(/^Write to \[EMAIL_ADDRESS_\w+]/);
+});
+
 it.each(['utf-8', 'utf-16le'])('loses nothing of a long line in %s where it cuts it', (encoding) => {
   const text = `\ufeff${`${'→😀'.repeat(100_000)} ana@example.com `.repeat(3)}`;
   const args = [CLI, 'redact', '--policy', file('label.json', '{"action": "label"}')];

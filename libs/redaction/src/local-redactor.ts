@@ -47,6 +47,7 @@ export class LocalRedactor implements Redactor {
       password,
       spared,
       surroundings,
+      pictures: this.policy.pictures,
       onProgress,
       maxFindings: MAX_FINDINGS,
     });
@@ -63,6 +64,7 @@ export class LocalRedactor implements Redactor {
       password,
       spared,
       rasterize: policy.rasterize,
+      pictures: policy.pictures,
       onProgress,
       onReplace: (each) => (replaced.length < MAX_REPORTED ? replaced.push(each) : unreported++),
     });

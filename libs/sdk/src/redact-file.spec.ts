@@ -1,4 +1,5 @@
 import { parse } from 'csv-parse/sync';
+import { pictureOf } from '../../documents/test/pictures';
 import { redactFile, restore } from '.';
 
 const CSV = 'email,phone,sku\nana@example.com,+44 20 7946 0958,A1\n';
@@ -19,4 +20,11 @@ it('writes no cell of the report that a spreadsheet would run', async () => {
     expect.stringMatching(/^'\+44 /),
     expect.any(String),
   ]);
+});
+
+it('removes a picture unread where the policy says so', async () => {
+  const { removed } = await redactFile(await (await pictureOf('Ana Ruiz')).png().toBuffer(), {
+    policy: { pictures: 'remove' },
+  });
+  expect(removed).toContain('pictures');
 });

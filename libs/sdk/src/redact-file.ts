@@ -39,8 +39,15 @@ export async function redactFile(
   running++;
   try {
     const result = await redactDocument(
-      { bytes: Buffer.from(bytes), name, mediaType },
-      { scanner, replacer, password, rasterize: policy.rasterize, onReplace: (each) => replaced.push(each) },
+      { bytes: Buffer.from(bytes), name, mediaType, takesActive: true },
+      {
+        scanner,
+        replacer,
+        password,
+        rasterize: policy.rasterize,
+        pictures: policy.pictures,
+        onReplace: (each) => replaced.push(each),
+      },
     );
     return {
       ...result,

@@ -92,12 +92,12 @@ export class FileScanner {
     };
   }
 
-  private async detect(bytes: Buffer, path: string): Promise<FileResult> {
+  async detect(bytes: Buffer, path?: string): Promise<FileResult> {
     const scanner = createScanner(this.run.policy, { shared: this.shared });
-    const entities = await detectDocument(this.documentOf(bytes, basename(path)), { ...this.options, scanner });
+    const entities = await detectDocument(this.documentOf(bytes, path && basename(path)), { ...this.options, scanner });
     const counts: Record<string, number> = {};
     for (const { type } of entities) counts[type] = (counts[type] ?? 0) + 1;
-    const name = `${basename(path)}.json`;
+    const name = `${basename(path ?? '')}.json`;
     return {
       content: `${JSON.stringify({ file: path, entities })}\n`,
       isText: true,
@@ -124,7 +124,7 @@ export class FileScanner {
 
   private documentOf(bytes: Buffer, name: string | undefined) {
     const { encoding } = this.run.options;
-    return { bytes, name, mediaType: encoding && `application/octet-stream; charset=${encoding}` };
+    return { bytes, name, takesActive: true, mediaType: encoding && `application/octet-stream; charset=${encoding}` };
   }
 
   private get options() {
@@ -132,6 +132,7 @@ export class FileScanner {
     return {
       password: options.password,
       rasterize: policy.rasterize,
+      pictures: policy.pictures,
       nameThreshold: SURE_IN_A_NAME,
       onProgress: this.onProgress,
     };

@@ -1,4 +1,4 @@
-import { collectGarbageEarly } from '@blotter/documents';
+import { closeDocuments, collectGarbageEarly, looksLikeMail } from '@blotter/documents';
 import {
   createReplacer,
   createScanner,
@@ -11,6 +11,7 @@ import {
   type Passage,
   type Scanner,
 } from '@blotter/pii';
+import { FileScanner } from './file-scanner';
 import type { Run } from './options';
 import { Input, piecesOf, writeOut, type Piece } from './pieces';
 import { openRecords, type Records } from './records';
@@ -26,10 +27,21 @@ export async function scanStream(run: Run): Promise<string[]> {
   collectGarbageEarly();
   loadModel();
   const input = await new Input().start();
+  if (looksLikeMail(input.bytes)) return scanMail(input, run, records);
   const scanner = createScanner(run.policy, { maxKnown: MAX_KNOWN });
   const pieces = piecesOf(input, run.options.encoding);
   await (run.mode === 'detect' ? detect(pieces, continuing(scanner)) : redact(pieces, scanner, run, records));
   return scanner.unmatchedFields();
+}
+
+/** Mail is read whole, as a file is, since its parts are encoded. */
+async function scanMail(input: Input, run: Run, records: Records): Promise<string[]> {
+  await input.fill(Infinity, true);
+  const result = await new FileScanner(run)[run.mode](input.bytes).finally(closeDocuments);
+  records.addTokens(result.tokens);
+  records.addRows(NAME_IN_REPORT, result.rows);
+  await writeOut(result.content);
+  return result.unmatchedFields;
 }
 
 /** Tells the scanner, with each piece, how the last one ended. */
