@@ -147,7 +147,7 @@ it('reads mail on standard input as mail', async () => {
   const { entities } = JSON.parse((await run(['detect'], mail)).stdout);
   expect(entities.map(({ text }) => text)).toContain('ana@example.com');
   const { stdout } = await run(['redact'], mail);
-  expect(atob(stdout.split(/\r?\n\r?\n/)[1])).toMatch(/^Write to \[EMAIL_ADDRESS_\w+]/);
+  expect(stdout).toMatch(/\r\n\r\nWrite to \[EMAIL_ADDRESS_\w+]/);
 });
 
 it.each(['utf-8', 'utf-16le'])('loses nothing of a long line in %s where it cuts it', (encoding) => {

@@ -42,9 +42,9 @@ function clearedSteps(replaced: readonly Replaced[], scanner: Scanner): Map<stri
     }
   }
   const steps = [...isKey.keys()];
-  // Names of files join their words with these marks.
+  // Names of files join their words with these marks, or with a capital.
   const passages = steps.flatMap((step) =>
-    [step, step.replace(/[_.+-]/g, ' ')].map((text) => ({ text, isHeading: isKey.get(step) })),
+    [step, step.replace(/[_.+-]|(?<=\p{Ll})(?=\p{Lu})/gu, ' ')].map((text) => ({ text, isHeading: isKey.get(step) })),
   );
   try {
     const findings = scanner.find(passages);
