@@ -11,7 +11,9 @@ export async function check(installation, client, records, { receiver, agent }, 
   const readAll = () =>
     inParallel(records.length, 16, (index) => client.get(records[index].id ?? 'none').catch(() => undefined));
   const tasks = await readAll();
-  const notified = new Map(receiver.received.map(({ body }) => [body.id, body.status.state]));
+  const notified = new Map();
+  for (const { body } of receiver.received)
+    notified.set(body.id, [...(notified.get(body.id) ?? []), body.status.state]);
   const problems = records.flatMap((record, index) =>
     [...record.surprises, ...problemsOf(record, tasks[index], notified)].map((problem) => `${record.id}: ${problem}`),
   );
@@ -72,7 +74,8 @@ function* problemsOf({ acknowledged, decisions, canceled, isReviewed, hasWebhook
   const owed = isReviewed ? received.slice(0, isRejected ? 0 : 1) : received;
   if (!isDeepStrictEqual(results, canceled ? owed.slice(0, results.length) : owed))
     yield `has results for ${results} and not ${owed}`;
-  if (hasWebhook && notified.get(task.id) !== state) yield 'its webhook was not told the end';
+  const told = notified.get(task.id) ?? [];
+  if (hasWebhook && told.at(-1) !== state) yield `its webhook was not told the end last, but [${told}]`;
 }
 
 // Links are minted anew at each read.

@@ -104,6 +104,8 @@ export class Courier {
           ? await this.show(past as LiveTask, key, audience, room)
           : showUpdate({ taskId: task.id, contextId }, event, audience)!,
       );
+      // A worker that was held up must not post an old update after another has posted later ones.
+      if (performance.now() + TIMEOUT_MS > lease.heldUntil) return this.cursors.postpone(lease, 0, false);
       const receiver = `${task.origin.organizationId} ${new URL(hook.url).origin}`;
       const delivered = await this.receivers.inTurn(receiver, () => this.post(task.id, hook, headers, body));
       if (typeof delivered === 'object') return this.cursors.postpone(lease, delivered.stillSeconds, false);

@@ -4,7 +4,8 @@ import { Database } from '@blotter/db';
 import { Injectable } from '@nestjs/common';
 
 // Longer than one delivery may take, so that two workers never deliver to one webhook at once.
-const LEASE = `now() + interval '20 seconds'`;
+const LEASE_MS = 20_000;
+const LEASE = `now() + interval '${LEASE_MS} milliseconds'`;
 const HELD = 'c.number = w.number AND c.lease = w.lease';
 
 /** The right to deliver to one webhook, until it runs out or is given back. */
@@ -12,6 +13,8 @@ export interface WebhookLease {
   taskId: string;
   number: number;
   lease: number;
+  /** It lasts until then at least, by `performance.now()`. */
+  heldUntil: number;
   /** The version up to which all is delivered. */
   delivered: number;
   failures: number;
@@ -101,8 +104,11 @@ export class WebhookCursors {
       keysOf: ({ taskId }) => [taskId],
       flush: async (changes) => {
         const ids = changes.map(({ taskId }) => taskId);
+        const heldUntil = performance.now() + LEASE_MS;
         const rows = await this.db.query<WebhookLease & { owed: boolean }>(sql, [ids, JSON.stringify(changes)]);
-        return ids.map((id) => rows.filter(({ taskId, owed }) => owed && taskId === id));
+        return ids.map((id) =>
+          rows.filter(({ taskId, owed }) => owed && taskId === id).map((row) => ({ ...row, heldUntil })),
+        );
       },
     });
   }
