@@ -48,7 +48,9 @@ def posts(name):
 
 
 def wikiann(language):
-    text = text_of("davidsbatista/NER-datasets", f"{'Portuguese/WikiANN' if language == 'pt' else f'WikiANN/{language}'}/train")
+    text = text_of(
+        "davidsbatista/NER-datasets", f"{'Portuguese/WikiANN' if language == 'pt' else f'WikiANN/{language}'}/train"
+    )
     return columns(language, text, clean=lambda word: word[3:].strip("'*#`"))
 
 
@@ -99,7 +101,9 @@ def fact_ru():
         text, spans = text_of(repository, path.replace(".spans", ".txt")), []
         for _, kind, start, length, *_ in (line.split() for line in text_of(repository, path).splitlines()):
             start, end = int(start), int(start) + int(length)
-            label = {"org_name": "ORGANIZATION", "loc_name": "LOCATION", "org_descr": OTHER, "loc_descr": OTHER}.get(kind)
+            label = {"org_name": "ORGANIZATION", "loc_name": "LOCATION", "org_descr": OTHER, "loc_descr": OTHER}.get(
+                kind
+            )
             label = "PERSON" if kind in ("name", "surname", "patronymic", "nickname") else label
             if label:
                 spans.append([start, end, label])
@@ -111,13 +115,18 @@ def fact_ru():
                 joined.append(span)
         for line in regex.finditer(r".+", text):
             inside = [span for span in joined if line.start() <= span[0] and span[1] <= line.end()]
-            yield from_spans("ru", line[0], [(start - line.start(), end - line.start(), label) for start, end, label in inside])
+            yield from_spans(
+                "ru", line[0], [(start - line.start(), end - line.start(), label) for start, end, label in inside]
+            )
 
 
 SOURCES = {
     "en-wnut17": lambda: posts("wnut17"),
     "en-broad-twitter": lambda: posts("broad-twitter"),
-    **{f"{language}-wikiann": lambda language=language: wikiann(language) for language in ("en", "de", "fr", "nl", "pt")},
+    **{
+        f"{language}-wikiann": lambda language=language: wikiann(language)
+        for language in ("en", "de", "fr", "nl", "pt")
+    },
     "de-mobie": mobie,
     "pt-bosque": bosque,
     "ru-factrueval": fact_ru,
@@ -125,7 +134,9 @@ SOURCES = {
     "ja-stockmark": stockmark,
     "ja-kyoto": kyoto,
     "zh-gsd": lambda: universal("zh", "UNER_Chinese-GSDSIMP", "zh_gsdsimp"),
-    "zh-weibo": lambda: columns("zh", text_of("hltcoe/golden-horse", "data/weiboNER_2nd_conll.train"), clean=lambda word: word[0]),
+    "zh-weibo": lambda: columns(
+        "zh", text_of("hltcoe/golden-horse", "data/weiboNER_2nd_conll.train"), clean=lambda word: word[0]
+    ),
 }
 
 if __name__ == "__main__":

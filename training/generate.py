@@ -56,9 +56,18 @@ ANY_WORD = regex.compile(r"\p{L}{3,}")
 @cache
 def documents_in(pattern):
     prefix, names = pattern.split("-", 1)
-    rows = [row for name in names.split() for path in sorted(WORK.glob(f"{prefix}-{name}.jsonl")) for row in documents.read(path)]
+    rows = [
+        row
+        for name in names.split()
+        for path in sorted(WORK.glob(f"{prefix}-{name}.jsonl"))
+        for row in documents.read(path)
+    ]
     # Most of WikiANN is titles with no sentence around them.
-    return [row for row in rows if names != "wikiann" or sum(len(text) for text, label in row["pieces"] if label == "O") > 30]
+    return [
+        row
+        for row in rows
+        if names != "wikiann" or sum(len(text) for text, label in row["pieces"] if label == "O") > 30
+    ]
 
 
 def swapped(piece, language):
@@ -153,5 +162,7 @@ if __name__ == "__main__":
             Faker.seed(number)
             lines = "".join(json.dumps(pieces) + "\n" for pieces in shard())
             partial = path.with_suffix(".partial")
-            subprocess.run(["npx", "tsx", "training/featurise.ts", partial], input=lines.encode(), check=True, cwd=PROJECT)
+            subprocess.run(
+                ["npx", "tsx", "training/featurise.ts", partial], input=lines.encode(), check=True, cwd=PROJECT
+            )
             partial.rename(path)

@@ -52,7 +52,9 @@ def sample(items, count):
 
 def code_files():
     for repository, endings in CODE.items():
-        paths = [path for path in paths_in(repository, regex.compile(rf"\.(?:{endings})$")) if "test" not in path.lower()]
+        paths = [
+            path for path in paths_in(repository, regex.compile(rf"\.(?:{endings})$")) if "test" not in path.lower()
+        ]
         yield from (text_of(repository, path) for path in sample(paths, 3 * FILES if "|" in endings else FILES))
     for package in ("torch", "pip", "sklearn"):
         paths = [path for path in Path(find_spec(package).origin).parent.rglob("*.py") if "test" not in path.name]
@@ -72,13 +74,30 @@ def logs():
 
     def value():
         number = str(random.randrange(10 ** random.randint(1, 13)))
-        return pick([number, number, "true", "null", hex(int(number)), hex(int(number))[2:], pick(classes), f"{pick(names)}_{number}"])
+        return pick(
+            [
+                number,
+                number,
+                "true",
+                "null",
+                hex(int(number)),
+                hex(int(number))[2:],
+                pick(classes),
+                f"{pick(names)}_{number}",
+            ]
+        )
 
     def line():
-        stamp = pick(["2024-03-05 10:12:44,120 ", "Mar  5 10:12:44 ", "03-05 10:12:44.120  1702  2395 ", "[10:12:44] ", ""])
-        logger = pick([pick(classes), f"{pick(names)}[{value()}]", f"[{pick(names)}] org.{pick(names)}.{pick(classes)}"])
+        stamp = pick(
+            ["2024-03-05 10:12:44,120 ", "Mar  5 10:12:44 ", "03-05 10:12:44.120  1702  2395 ", "[10:12:44] ", ""]
+        )
+        logger = pick(
+            [pick(classes), f"{pick(names)}[{value()}]", f"[{pick(names)}] org.{pick(names)}.{pick(classes)}"]
+        )
         message = regex.sub(r"%\w|\{\w*\}", lambda _: value(), pick(messages))
-        fields = pick([" ", ", "]).join(f"{pick(names)}{pick(['=', '=', ': ', ' '])}{value()}" for _ in range(random.randrange(4)))
+        fields = pick([" ", ", "]).join(
+            f"{pick(names)}{pick(['=', '=', ': ', ' '])}{value()}" for _ in range(random.randrange(4))
+        )
         return f"{stamp}{pick(['INFO ', 'WARN ', 'ERROR ', 'D ', '[notice] ', ''])}{logger}: {message} {fields}"
 
     return [harmless("en", "\n".join(line() for _ in range(3))) for _ in range(2500)]
@@ -86,7 +105,12 @@ def logs():
 
 def manuals():
     for repository in [*CODE, "github/site-policy"]:
-        paths = paths_in(repository, regex.compile(r"(?i)^(?!.*(?:change|authors|maintainers|history|release|takedown|subproc|sanction|trade)).*\.(?:md|rst)$"))
+        paths = paths_in(
+            repository,
+            regex.compile(
+                r"(?i)^(?!.*(?:change|authors|maintainers|history|release|takedown|subproc|sanction|trade)).*\.(?:md|rst)$"
+            ),
+        )
         for path in sample(paths, 40):
             lines = regex.sub(r"(?<=.{150}\.) ", "\n", text_of(repository, path))
             yield from (harmless("en", stretch) for stretch in stretches(lines, 8))
@@ -96,7 +120,9 @@ def contracts():
     for repository in ("CommonPaper/CSA", "seriesseed/equity"):
         for path in paths_in(repository, regex.compile(r"\.md$")):
             text = regex.sub(r"<[^>]*>|[*_]{2,}|\[[^\]]*\]", "", text_of(repository, path))
-            yield from (harmless("en", each) for each in regex.split(r"(?<=\p{Ll}{3}[.;]) +|\n", text) if len(each) > 20)
+            yield from (
+                harmless("en", each) for each in regex.split(r"(?<=\p{Ll}{3}[.;]) +|\n", text) if len(each) > 20
+            )
 
 
 def handbook(language):
@@ -104,8 +130,14 @@ def handbook(language):
     folder = WORK / "debian/usr/share/doc/debian-handbook/html"
 
     def paragraphs(code):
-        pages = [page for page in sorted(folder.glob(f"{code}-*/sect.*.html")) if not regex.search("debian|acknow|who|found|lifecy|book", page.name)]
-        found = [each for page in pages for each in regex.findall(r'(?s)<div class="para">(.*?)</div>', page.read_text())]
+        pages = [
+            page
+            for page in sorted(folder.glob(f"{code}-*/sect.*.html"))
+            if not regex.search("debian|acknow|who|found|lifecy|book", page.name)
+        ]
+        found = [
+            each for page in pages for each in regex.findall(r'(?s)<div class="para">(.*?)</div>', page.read_text())
+        ]
         return {html.unescape(regex.sub(r"\s+", " ", regex.sub(r"<[^>]*>", "", each))).strip() for each in found}
 
     texts = paragraphs(language) - (set() if language == "en" else paragraphs("en"))

@@ -5,7 +5,6 @@ Pieces are XLM-RoBERTa's, with their embeddings reduced.
 """
 
 import json
-import random
 import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -37,7 +36,7 @@ def key_of(word):
 
 
 def hash_of(key):
-    """As `hashOf` in libs/pii/src/model/word-table.ts, with the lowest bit left free."""
+    """As libs/pii/src/model/word-table.ts hashes it, with the lowest bit left free."""
     value = 0x811C9DC5
     for char in key:
         value = ((value ^ ord(char)) * 0x01000193) & 0xFFFFFFFF
@@ -87,11 +86,15 @@ def guessed_uses(language):
     def inputs(at):
         return torch.cat([data[rows[at]], cases[at]], 1)
 
-    model = torch.nn.Sequential(torch.nn.Dropout(0.15), torch.nn.Linear(303, 48), torch.nn.ReLU(), torch.nn.Linear(48, 4))
+    model = torch.nn.Sequential(
+        torch.nn.Dropout(0.15), torch.nn.Linear(303, 48), torch.nn.ReLU(), torch.nn.Linear(48, 4)
+    )
     optimiser = torch.optim.AdamW(model.parameters(), 2e-3)
     for _ in range(1200):
         at = torch.randint(len(seen), (256,))
-        (torch.nn.functional.cross_entropy(model(inputs(seen[at])), targets[at], reduction="none") * weights[at]).mean().backward()
+        (
+            torch.nn.functional.cross_entropy(model(inputs(seen[at])), targets[at], reduction="none") * weights[at]
+        ).mean().backward()
         optimiser.step()
         optimiser.zero_grad()
     with torch.no_grad():
@@ -169,7 +172,6 @@ def write_pieces():
 
 
 if __name__ == "__main__":
-    random.seed(0)
     torch.manual_seed(0)
     if not (WORK / "pieces.npz").exists():
         write_uses()

@@ -24,7 +24,9 @@ def listed(locale, kind):
     """Faker's given or family names for a locale. Its romanised ones come with `romanized`."""
     provider = faker_of(locale).first_name.__self__
     lists = [getattr(provider, name) for name in dir(provider) if kind in name]
-    return sorted({name for each in lists if isinstance(each, (tuple, list, dict)) for name in each if isinstance(name, str)})
+    return sorted(
+        {name for each in lists if isinstance(each, (tuple, list, dict)) for name in each if isinstance(name, str)}
+    )
 
 
 @cache
@@ -56,7 +58,9 @@ def japanese_words():
     text = (gzip.decompress if path.suffix == ".gz" else bytes)(path.read_bytes()).decode("euc_jis_2004", "replace")
     for word, tags in regex.findall(r"(?m)^(\S{2,}) (?:\[\S+\] )?/\(([a-z,]+)\)", text):
         for tag in tags.split(","):
-            use = {"p": "LOCATION", "c": "ORGANIZATION", "o": "ORGANIZATION", **dict.fromkeys("sgfm", "PERSON")}.get(tag)
+            use = {"p": "LOCATION", "c": "ORGANIZATION", "o": "ORGANIZATION", **dict.fromkeys("sgfm", "PERSON")}.get(
+                tag
+            )
             if use:
                 yield word, use, 1
 

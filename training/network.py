@@ -55,14 +55,16 @@ class Tagger(nn.Module):
     def __init__(self):
         super().__init__()
         self.cues = nn.Linear(WIDTH, CUE_WIDTH)
-        self.mixers = nn.ModuleList(nn.Linear((4 if block else 3) * WIDTH, width) for block, width in enumerate(HIDDEN_WIDTHS))
+        self.mixers = nn.ModuleList(
+            nn.Linear((4 if block else 3) * WIDTH, width) for block, width in enumerate(HIDDEN_WIDTHS)
+        )
         self.updates = nn.ModuleList(nn.Linear(width, WIDTH) for width in HIDDEN_WIDTHS)
         self.heads = nn.ModuleList(nn.Linear(2 * WIDTH, OUTPUTS) for _ in STEPS)
 
     def forward(self, state, texts):
         """Gives, for each block, the tokens that reached it and their outputs."""
         count = len(state)
-        live, results = torch.arange(count), []
+        live, context, results = torch.arange(count), None, []
         # The last row stays zero, for neighbours that lie outside a text.
         state = F.pad(state, (0, 0, 0, 1))
         for block, step in enumerate(STEPS):

@@ -76,7 +76,9 @@ def made(language, method, count=2500):
 
 @cache
 def listed(language, kind):
-    return in_script(language, (name for locale in set(LOCALES[language].split()) for name in names.listed(locale, kind)))
+    return in_script(
+        language, (name for locale in set(LOCALES[language].split()) for name in names.listed(locale, kind))
+    )
 
 
 @cache
@@ -105,11 +107,15 @@ def seen(language):
         for document in documents.read(path):
             for text, label, *chance in document["pieces"]:
                 # WikiANN takes many titles and everyday words for names.
-                is_noisy = "wikiann" in path.name and (label != "PERSON" or not regex.fullmatch(r"\p{Lu}\S+ \p{Lu}\S+", text))
+                is_noisy = "wikiann" in path.name and (
+                    label != "PERSON" or not regex.fullmatch(r"\p{Lu}\S+ \p{Lu}\S+", text)
+                )
                 if label in NAMES and min(chance, default=1) > 0.9 and not is_noisy:
                     found[label].update([text] * (len(text) < 36 and not text.islower()))
                 elif label == "O" and "wikiann" not in path.name and "commands" not in path.name:
-                    found["O"].update(regex.findall(r"\b\p{Lu}?\p{Ll}{3,}\b" if language == "de" else r"\b\p{Ll}{3,}\b", text))
+                    found["O"].update(
+                        regex.findall(r"\b\p{Lu}?\p{Ll}{3,}\b" if language == "de" else r"\b\p{Ll}{3,}\b", text)
+                    )
     return {label: in_script(language, words) for label, words in found.items()}
 
 
@@ -170,12 +176,18 @@ def name(language):
         return family + pick("", " " if language == "ja" else "") + given
     if language == "ru" and sometimes(0.6):
         father = patronymic(language)
-        return pick(f"{family} {given} {father}", f"{given} {father} {family}", f"{family} {given[0]}.{pick('', ' ')}{father[0]}.")
+        return pick(
+            f"{family} {given} {father}",
+            f"{given} {father} {family}",
+            f"{family} {given[0]}.{pick('', ' ')}{father[0]}.",
+        )
     if language in ("es", "pt") and sometimes(0.5):
         return f"{given} {family} {pick('', '', '', 'de ', 'del ' if language == 'es' else 'dos ')}{last(language)}"
     if sometimes(0.7):
         return f"{given} {family}"
-    particle = "" if language == "ru" else pick("van ", "van der ", "de ", "de la ", "von ", "al-", "bin ", "da ", "O'", "Mc")
+    particle = (
+        "" if language == "ru" else pick("van ", "van der ", "de ", "de la ", "von ", "al-", "bin ", "da ", "O'", "Mc")
+    )
     return pick(
         f"{given} {initial(language)}{pick('.', '')} {family}",
         f"{initial(language)}.{pick('', ' ', ' ')}{family}",
@@ -212,12 +224,19 @@ def towns(language):
     local = [town for town in names.towns() if town["countrycode"] in countries]
     large = [town for town in names.towns() if town["population"] > 100_000]
     if language in SCRIPTS:
-        return [in_script(language, (name for town in each for name in town["alternatenames"])) for each in (local, large)]
+        return [
+            in_script(language, (name for town in each for name in town["alternatenames"])) for each in (local, large)
+        ]
     return [in_script(language, (town["name"] for town in each)) for each in (local, large)]
 
 
 def town(language):
-    places = [*towns(language), towns(language)[0], seen(language).get("LOCATION") or towns(language)[0], guessed(language, "LOCATION")]
+    places = [
+        *towns(language),
+        towns(language)[0],
+        seen(language).get("LOCATION") or towns(language)[0],
+        guessed(language, "LOCATION"),
+    ]
     return choice(choice(places if language not in SPACELESS else places[3:] + [made(language, "city")]))
 
 
@@ -239,9 +258,15 @@ def organization(language):
         return choice(seen(language)["ORGANIZATION"])
     if language == "en" and sometimes(0.6):
         word = everyday_word(language).title()
-        stem = pick(last(language), city(language), word + pick(everyday_word(language), "ly", "ix", "wood", "field", "Tech"))
+        stem = pick(
+            last(language), city(language), word + pick(everyday_word(language), "ly", "ix", "wood", "field", "Tech")
+        )
         return f"{stem} {choice(terms('en', pick('institution', 'institution', 'hospital')))}"
-    return choice(pick(made(language, "company"), guessed("ja", "ORGANIZATION")) if language == "ja" else made(language, "company"))
+    return choice(
+        pick(made(language, "company"), guessed("ja", "ORGANIZATION"))
+        if language == "ja"
+        else made(language, "company")
+    )
 
 
 def unit(language):
@@ -251,7 +276,11 @@ def unit(language):
 
 def road(language):
     if language == "zh":
-        return pick(everyday_word("zh"), town("zh")[:2]) + pick("", "", "东", "南", "西", "北", "中") + pick("路", "路", "街", "大道", "巷")
+        return (
+            pick(everyday_word("zh"), town("zh")[:2])
+            + pick("", "", "东", "南", "西", "北", "中")
+            + pick("路", "路", "街", "大道", "巷")
+        )
     if language == "ja":
         return choice(guessed("ja", "LOCATION"))
     # Faker names nearly every street after a person.
@@ -263,7 +292,9 @@ def street(language):
     number, flat = randint(1, pick(30, 200)), unit(language)
     if language == "zh":
         estate = everyday_word("zh") + pick("小区", "花园", "苑", "大厦", "公寓")
-        return f"{road('zh')}{number}号" + pick("", f"{flat}室", f"{estate}{randint(1, 30)}{pick('栋', '号楼', '幢')}{randint(1, 6)}单元{flat}")
+        return f"{road('zh')}{number}号" + pick(
+            "", f"{flat}室", f"{estate}{randint(1, 30)}{pick('栋', '号楼', '幢')}{randint(1, 6)}单元{flat}"
+        )
     if language == "ja":
         block = pick("{}-{}-{}", "{}丁目{}番{}号", "{}丁目{}-{}").format(randint(1, 9), randint(1, 30), randint(1, 30))
         house = choice(made("ja", "building_name", 30)) + road("ja")
@@ -291,8 +322,15 @@ def address(language):
         return choice(made(language, "address")).replace("\n", gap)
     if language == "ru":
         return f"{pick('', postcode + ', ')}{pick('г. ', '')}{city(language)}, {street(language)}"
-    town = f"{city(language)}{pick(' ', f', {region(language)} ')}{postcode}" if language == "en" else f"{postcode} {city(language)}"
-    return gap.join([street(language), pick(town, town, city(language))] + [choice(made(language, "country", 300))] * sometimes(0.15))
+    town = (
+        f"{city(language)}{pick(' ', f', {region(language)} ')}{postcode}"
+        if language == "en"
+        else f"{postcode} {city(language)}"
+    )
+    return gap.join(
+        [street(language), pick(town, town, city(language))]
+        + [choice(made(language, "country", 300))] * sometimes(0.15)
+    )
 
 
 def inflected(language, value, case):

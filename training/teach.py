@@ -99,13 +99,17 @@ def treebank(language, name, *parts):
             text = regex.search(r"# text = (.*)", block)[1].replace("``", "«").replace("&#39;&#39;", "»")
             names = regex.findall(r"(?m)^\d+\t([^\t]+)\t[^\t]+\tPROPN", block)
             texts.append(text)
-            propers.append({found.start() for name in names for found in regex.finditer(rf"\b{regex.escape(name)}", text)})
+            propers.append(
+                {found.start() for name in names for found in regex.finditer(rf"\b{regex.escape(name)}", text)}
+            )
     teachers = [by_spacy(teacher, texts) for teacher in (language, "wiki") if teacher in MODELS]
     return [vote(language, text, opinions, proper) for text, proper, *opinions in zip(texts, propers, *teachers)]
 
 
 def chinese():
-    rows = [row for part in ("trial", "dev") for row in json.loads(text_of("ymcui/cmrc2018", f"data/cmrc2018_{part}.json"))]
+    rows = [
+        row for part in ("trial", "dev") for row in json.loads(text_of("ymcui/cmrc2018", f"data/cmrc2018_{part}.json"))
+    ]
     texts = [sentence for row in rows for sentence in regex.findall(r"[^。]+。", row["context_text"])]
     return [vote("zh", text, opinions) for text, *opinions in zip(texts, by_spacy("zh", texts), by_jieba(texts))]
 
@@ -118,16 +122,30 @@ def english(texts):
             is_confirmed = any(start < other[1] and other[0] < end for other in others)
             odds = chance / (1.001 - chance) * (2 if is_confirmed else 0.25)
             spans.append((start, end, kind, round(odds / (1 + odds), 2)))
-        yield from_spans("en", text, spans + [(start, end, f"O|{kind}") for start, end, kind in others if kind != "ORGANIZATION"])
+        yield from_spans(
+            "en", text, spans + [(start, end, f"O|{kind}") for start, end, kind in others if kind != "ORGANIZATION"]
+        )
 
 
 def varied():
     """English with other words of all kinds in it, and in lower case. Its labels keep what the tagger knows of rare words."""
-    texts = ["".join(piece[0] for piece in row["pieces"]) for path in sorted(WORK.glob("[at]*/en-*.jsonl")) for row in documents.read(path)[:10_000]]
-    texts = [sentence for text in texts for sentence in regex.split(r"(?<=\p{Ll}{3}[.?!]) +(?=\p{Lu})|\n", text) if len(sentence) > 12]
+    texts = [
+        "".join(piece[0] for piece in row["pieces"])
+        for path in sorted(WORK.glob("[at]*/en-*.jsonl"))
+        for row in documents.read(path)[:10_000]
+    ]
+    texts = [
+        sentence
+        for text in texts
+        for sentence in regex.split(r"(?<=\p{Ll}{3}[.?!]) +(?=\p{Lu})|\n", text)
+        if len(sentence) > 12
+    ]
     vocabulary = pipeline("en").vocab
     words = [vocabulary.strings[key] for key in vocabulary.vectors.key2row]
-    lists = {case: [word for word in words if word.isalpha() and len(word) > 2 and case(word)] for case in (str.islower, str.istitle, str.isupper)}
+    lists = {
+        case: [word for word in words if word.isalpha() and len(word) > 2 and case(word)]
+        for case in (str.islower, str.istitle, str.isupper)
+    }
 
     def other(found):
         listed = next((lists[case] for case in lists if case(found[0])), None)
@@ -143,7 +161,11 @@ def varied():
 
 def clinical(texts):
     """Both teachers take drugs and eponyms for people."""
-    terms = {word.lower() for name in ("drug", "eponym", "shorthand") for word in WORD.findall((PROJECT / f"training/terms/en/{name}.txt").read_text())}
+    terms = {
+        word.lower()
+        for name in ("drug", "eponym", "shorthand")
+        for word in WORD.findall((PROJECT / f"training/terms/en/{name}.txt").read_text())
+    }
     for document in english(texts):
         for before, piece in zip([[""], *document["pieces"]], document["pieces"]):
             is_titled = regex.search(r"(?i)\b(?:dr|doctor|mr|mrs|ms|miss)\W*$", before[0])
@@ -154,8 +176,13 @@ def clinical(texts):
 
 def rulings():
     blocks = text_of("elenanereiss/Legal-Entity-Recognition", "data/ler_dev.conll").split("\n\n")[:4000]
-    texts = [regex.sub(r" (?=[,.;:)])|(?<=\() ", "", " ".join(line.split(" ")[0] for line in block.splitlines())) for block in blocks]
-    return [vote("de", text, opinions) for text, *opinions in zip(texts, by_spacy("de", texts), by_spacy("wiki", texts))]
+    texts = [
+        regex.sub(r" (?=[,.;:)])|(?<=\() ", "", " ".join(line.split(" ")[0] for line in block.splitlines()))
+        for block in blocks
+    ]
+    return [
+        vote("de", text, opinions) for text, *opinions in zip(texts, by_spacy("de", texts), by_spacy("wiki", texts))
+    ]
 
 
 def chats():
@@ -164,7 +191,10 @@ def chats():
 
 
 def sums():
-    return [json.loads(line)["question"] for line in text_of("openai/grade-school-math", "grade_school_math/data/train.jsonl").splitlines()[:2000]]
+    return [
+        json.loads(line)["question"]
+        for line in text_of("openai/grade-school-math", "grade_school_math/data/train.jsonl").splitlines()[:2000]
+    ]
 
 
 def table(repository, path, *names, delimiter=","):
@@ -197,14 +227,18 @@ SOURCES = {
     "ru-gsd": lambda: treebank("ru", "Russian-GSD", "dev"),
     "ru-taiga": lambda: treebank("ru", "Russian-Taiga", "dev"),
     "zh-cmrc": chinese,
-    "en-gap": lambda: english(table("google-research-datasets/gap-coreference", "gap-development.tsv", "Text", delimiter="\t")),
+    "en-gap": lambda: english(
+        table("google-research-datasets/gap-coreference", "gap-development.tsv", "Text", delimiter="\t")
+    ),
     "en-wikisplit": lambda: english(split_sentences()),
     "en-bookings": lambda: english(bookings()),
     "de-rulings": rulings,
     "en-chats": lambda: english(chats()),
     "en-sums": lambda: english(sums()),
     "en-clinic-visits": lambda: clinical(table("wyim/aci-bench", "data/challenge_data/train.csv", "note")),
-    "en-clinic": lambda: clinical(table("abachaa/MTS-Dialog", "Main-Dataset/MTS-Dialog-TrainingSet.csv", "section_text", "dialogue")),
+    "en-clinic": lambda: clinical(
+        table("abachaa/MTS-Dialog", "Main-Dataset/MTS-Dialog-TrainingSet.csv", "section_text", "dialogue")
+    ),
     "en-varied": varied,
 }
 

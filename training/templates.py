@@ -71,11 +71,17 @@ def field(language):
     thing = choice(language_file("en")["things"])
     return pick(
         (choice(lists["impersonal"]), pick("amount", "num", "n", "sku", "status", "big")),
-        (choice(terms(language, "heading")), pick("amount", "num", "status", "product", "department", "job", "heading")),
+        (
+            choice(terms(language, "heading")),
+            pick("amount", "num", "status", "product", "department", "job", "heading"),
+        ),
         (choice(terms(language, "heading")), pick("amount", "n", "status", "product", "name", "city", "date", "email")),
         (f"{thing} {pick('id', 'number', 'no')}", pick("num", "big", "sku", "hex", "uuid")),
         (f"{thing} name", pick("product", "heading", "ident", "class", "software")),
-        (piece_for("ident", "en")[0], pick("num", "big", "ident", "class", "status", "name", "product", "version", "drug")),
+        (
+            piece_for("ident", "en")[0],
+            pick("num", "big", "ident", "class", "status", "name", "product", "version", "drug"),
+        ),
     )
 
 
@@ -85,7 +91,19 @@ def headed(language, count):
 
 
 def form(language):
-    shape = pick("{}: {}", "{}: {}", "{}:{}", "{} : {}", "{}\t{}", "{}:   {}", "{} - {}", "{}:\n{}", "{}={}", '"{}": "{}"', "{} = '{}'")
+    shape = pick(
+        "{}: {}",
+        "{}: {}",
+        "{}:{}",
+        "{} : {}",
+        "{}\t{}",
+        "{}:   {}",
+        "{} - {}",
+        "{}:\n{}",
+        "{}={}",
+        '"{}": "{}"',
+        "{} = '{}'",
+    )
     gap = pick("\n", "\n", "\n", "   ", ", ", "; ", " | ", " ")
     return gap.join(shape.format(*each) for each in headed(language, randint(2, 6)))
 

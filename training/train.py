@@ -33,7 +33,9 @@ class Embedder(nn.Module):
         self.rare = F.pad(network.read_words("rare-words.bin", network.RARE_WIDTH)[1], (0, WIDTH - network.RARE_WIDTH))
         self.hashes, self.pieces = network.read_words("pieces.bin")
         self.pretrained = torch.from_numpy(np.load(WORK / "pieces.npz")["features"]).bfloat16()
-        self.coder = nn.Sequential(nn.Linear(self.pretrained.shape[1], 320), nn.ReLU(), nn.Linear(320, WIDTH, bias=False))
+        self.coder = nn.Sequential(
+            nn.Linear(self.pretrained.shape[1], 320), nn.ReLU(), nn.Linear(320, WIDTH, bias=False)
+        )
         nn.init.zeros_(self.coder[-1].weight)
         self.noise = (torch.rand(3 * BATCH, self.pretrained.shape[1]) > 0.15).bfloat16() / 0.85
 
@@ -48,8 +50,15 @@ class Embedder(nn.Module):
         distinct, places = np.unique(ids, return_inverse=True)
         rows = [torch.from_numpy(distinct[distinct >> 24 == table] & 0xFFFFFF).long() for table in range(4)]
         self.used = rows[FEATURES], self.features.index_select(0, rows[FEATURES]).requires_grad_()
-        table = [self.used[1], self.common[rows[COMMON_WORDS]], self.rare[rows[RARE_WORDS]], self.piece_rows(rows[PIECES])]
-        return F.embedding_bag(torch.from_numpy(places), torch.cat(table), offsets, mode="sum", per_sample_weights=weights)
+        table = [
+            self.used[1],
+            self.common[rows[COMMON_WORDS]],
+            self.rare[rows[RARE_WORDS]],
+            self.piece_rows(rows[PIECES]),
+        ]
+        return F.embedding_bag(
+            torch.from_numpy(places), torch.cat(table), offsets, mode="sum", per_sample_weights=weights
+        )
 
     @torch.no_grad()
     def step(self, rate):
@@ -81,12 +90,20 @@ def batches(sources):
         is_left_out = (ids >> 24 == RARE_WORDS) & (rare < 0.12)
         is_left_out |= (ids >= network.USE_ROWS) & (ids < network.CUE_ROWS) & (uses < 0.15)
         is_left_out |= (ids >= network.CUE_ROWS) & (ids < network.FEATURE_ROWS) & (cues < 0.15)
-        yield ids, torch.from_numpy(bounds[:-1] - bounds[0]).long(), torch.from_numpy(~is_left_out).float(), targets, texts
+        yield (
+            ids,
+            torch.from_numpy(bounds[:-1] - bounds[0]).long(),
+            torch.from_numpy(~is_left_out).float(),
+            targets,
+            texts,
+        )
 
 
 def loss_of(results, targets):
     live, logits = (torch.cat(each) for each in zip(*results))
-    share = torch.cat([torch.full((len(rows),), 1.0 if block == len(results) - 1 else 0.3) for block, (rows, _) in enumerate(results)])
+    share = torch.cat(
+        [torch.full((len(rows),), 1.0 if block == len(results) - 1 else 0.3) for block, (rows, _) in enumerate(results)]
+    )
     targets = targets[live]
     is_right = (targets[:, None] >> torch.arange(KINDS) & 1).bool()
     chance, is_value = (targets >> 24) / 100, ~is_right[:, 0]
@@ -103,7 +120,9 @@ def export(embedder, tagger):
     folder = WORK / "weights"
     folder.mkdir(exist_ok=True)
     with torch.autocast("cpu"):
-        rows = torch.cat([embedder.eval().piece_rows(part) for part in torch.arange(len(embedder.hashes)).split(20_000)])
+        rows = torch.cat(
+            [embedder.eval().piece_rows(part) for part in torch.arange(len(embedder.hashes)).split(20_000)]
+        )
     network.write_words(folder / "pieces.bin", embedder.hashes, rows)
     network.write_network(folder, embedder.features, tagger)
     embedder.train()
@@ -135,7 +154,9 @@ def train(steps):
         embedder.step(2 * rate)
         total, reached = total + loss.item(), reached + [len(live) / BATCH for live, _ in results]
         if step % 200 == 0:
-            print(f"step {step}: loss {total / 200:.4f}, tokens in each block {(reached / 200).round(2)}, {time.time() - began:.0f} s")
+            print(
+                f"step {step}: loss {total / 200:.4f}, tokens in each block {(reached / 200).round(2)}, {time.time() - began:.0f} s"
+            )
             total, reached = 0, 0 * reached
         if step % SAVE_EVERY == 0 or step == steps:
             torch.save((step, model.state_dict(), optimiser.state_dict()), checkpoint.with_suffix(".partial"))

@@ -1,23 +1,22 @@
 #!/usr/bin/env bash
-# Trains the tagger and puts its files in libs/pii/assets. README.md lists what it needs.
+# Trains the tagger on from the shipped weights. Run it again to resume. README.md lists what it needs.
 set -euo pipefail
 
-if [ $# -lt 4 ]; then
-  echo "usage: train.sh WORK_FOLDER ANNOTATED_FOLDER VOCAB_FOLDER VOCAB_FOLDER" >&2
+if [ $# -lt 3 ]; then
+  echo "usage: train.sh WORK_FOLDER POSTS_FOLDER SPACY_MODELS_FOLDER [STEPS [SHARDS]]" >&2
   exit 2
 fi
-here=$(dirname "$0")
-work=$1
-annotated=$2
-shift 2
+mkdir -p "$1/debian"
+WORK=$(realpath "$1") POSTS=$(realpath "$2") SPACY_MODELS=$(realpath "$3")
+export WORK POSTS SPACY_MODELS
+# Otherwise each step hands its memory back to the system, which halves the speed.
+export MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=2000000000
 
-mkdir -p "$work"
-python "$here/vectors.py" "$work" "$@"
-python "$here/synthetic.py" "$work"
-for step in generate teach corpus distil gates; do
-  python "$here/$step.py" "$work" "$annotated"
-done
-if [ -z "${SCALE:-}" ]; then
-  cp "$work"/{common-words,rare-words}.bin "$here/../libs/pii/assets/"
-  cp "$work/gated-network.bin" "$here/../libs/pii/assets/network.bin"
+if [ ! -d "$WORK/debian/usr" ]; then
+  (cd "$WORK/debian" && apt-get download mecab-ipadic enamdict debian-handbook && for each in *.deb; do dpkg -x "$each" .; done)
 fi
+cd "$(dirname "$0")"
+for step in annotated harmless teach lexicon; do python "$step.py"; done
+python generate.py "${5:-8}"
+python train.py "${4:-30000}"
+cp "$WORK"/weights/*.bin ../libs/pii/assets/

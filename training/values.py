@@ -41,7 +41,10 @@ def digits(_):
 
 
 def identifier(_):
-    groups = [pick("#" * randint(2, 6), "#" * randint(3, 8), "?" * randint(1, 3) + "#" * randint(2, 8), "****") for _ in range(pick(1, 2, 2, 3))]
+    groups = [
+        pick("#" * randint(2, 6), "#" * randint(3, 8), "?" * randint(1, 3) + "#" * randint(2, 8), "****")
+        for _ in range(pick(1, 2, 2, 3))
+    ]
     prefix = pick("", "", "?" * randint(1, 4), f"{'?' * randint(2, 3)}-20{randint(10, 26)}")
     made_up = shaped(pick("-", "-", "-", " ", "/", "", "", ".").join(filter(None, [prefix, *groups])))
     return made_up if len(made_up) > 4 and sometimes(0.7) else digits(_)
@@ -76,10 +79,17 @@ def user(language):
 def password(language):
     def word():
         value = plain(language, pick(people.everyday_word, people.everyday_word, people.first))
-        value = value.translate(str.maketrans(*pick(("o", "0"), ("e", "3"), ("ai", "@1"), ("oas", "04$")))) if sometimes(0.2) else value
+        value = (
+            value.translate(str.maketrans(*pick(("o", "0"), ("e", "3"), ("ai", "@1"), ("oas", "04$"))))
+            if sometimes(0.2)
+            else value
+        )
         return pick(value, value.title())
 
-    joint, tail = shaped("", "", "-", "_", "!", "."), shaped("#", "##", "##", "20##", "##!", "!##", "!#", "###", "19##!")
+    joint, tail = (
+        shaped("", "", "-", "_", "!", "."),
+        shaped("#", "##", "##", "20##", "##!", "!##", "!#", "###", "19##!"),
+    )
     return pick(
         lambda: word() + tail,
         lambda: word() + tail,
@@ -94,29 +104,50 @@ def password(language):
 
 def secret(_):
     size = pick(16, 20, 24, 32, 32, 40)
-    body = shaped("%" * size, "^" * size, "*" * size, "%" * size + "==", f"{'%' * 9}/{'%' * size}+%%%=", "****-****-****")
+    body = shaped(
+        "%" * size, "^" * size, "*" * size, "%" * size + "==", f"{'%' * 9}/{'%' * size}+%%%=", "****-****-****"
+    )
     return pick("", "", "", "sk_", "tok_", "key-", "pat.") + body
 
 
 def date(language, years=(2015, 2027)):
     year, month, day = randint(*years), randint(1, 12), randint(1, 28)
-    figures = [f"{year}-{month:02}-{day:02}", f"{day:02}/{month:02}/{year}", f"{day:02}.{month:02}.{year}", f"{month}/{day}/{year % 100:02}", f"{day}-{month}-{year}"]
+    figures = [
+        f"{year}-{month:02}-{day:02}",
+        f"{day:02}/{month:02}/{year}",
+        f"{day:02}.{month:02}.{year}",
+        f"{month}/{day}/{year % 100:02}",
+        f"{day}-{month}-{year}",
+    ]
     if language in SPACELESS:
         return pick(f"{year}年{month}月{day}日", f"{year}/{month}/{day}", figures[0])
     name = choice(language_file(language)["months"][month - 1].split())
     name = name.title() if language in ("en", "de") else name
     words = {"en": pick(f"{name} {day}, {year}", f"{day} {name} {year}"), "de": f"{day}. {name} {year}"}
-    return pick(choice(figures), words.get(language, (" de " if language in ("es", "pt") else " ").join(map(str, (day, name, year)))))
+    return pick(
+        choice(figures),
+        words.get(language, (" de " if language in ("es", "pt") else " ").join(map(str, (day, name, year)))),
+    )
 
 
 def short_date(language):
     month, day = randint(1, 12), randint(1, 28)
-    forms = {"en": [f"{month}/{day}", f"{month:02}/{day:02}"], "de": [f"{day}.{month}."], "ja": [f"{month}/{day}"], "zh": [f"{month}.{day}"]}
+    forms = {
+        "en": [f"{month}/{day}", f"{month:02}/{day:02}"],
+        "de": [f"{day}.{month}."],
+        "ja": [f"{month}/{day}"],
+        "zh": [f"{month}.{day}"],
+    }
     return choice(forms.get(language, [f"{day}/{month}", f"{day:02}.{month:02}", f"{day:02}/{month:02}"]))
 
 
 def phone(language):
-    value = choice(made(pick(language, language, "en") if language != "en" else pick("en", "en", "en", "de", "fr", "es"), "phone_number"))
+    value = choice(
+        made(
+            pick(language, language, "en") if language != "en" else pick("en", "en", "en", "de", "fr", "es"),
+            "phone_number",
+        )
+    )
     bare = regex.sub(r"\D", "", value)[-pick(8, 9, 10, 11) :]
     regrouped = pick(" ", " ", "-", ".").join(regex.findall(pick(r"\d{1,2}", r"\d{1,3}", r"\d{1,4}", r"\d{1,5}"), bare))
     return pick(value, value, bare, regrouped)
@@ -124,7 +155,11 @@ def phone(language):
 
 def spoken(_):
     def group():
-        return pick(choice(NUMBER_WORDS[:11]), choice(NUMBER_WORDS), f"{choice(TENS)}{pick('-', ' ')}{choice(NUMBER_WORDS[2:11])}")
+        return pick(
+            choice(NUMBER_WORDS[:11]),
+            choice(NUMBER_WORDS),
+            f"{choice(TENS)}{pick('-', ' ')}{choice(NUMBER_WORDS[2:11])}",
+        )
 
     return "".join(group() + pick(" ", " ", " ", ", ") for _ in range(randint(2, 7))) + group()
 
@@ -137,7 +172,11 @@ def age(language):
 
 def amount(language):
     value = f"{random.expovariate(1) * 10 ** randint(1, 5):{pick(',', '')}.{pick(0, 2, 2)}f}"
-    return value if language in ("en", *SPACELESS) else value.replace(",", pick(" ", "_")).replace(".", ",").replace("_", ".")
+    return (
+        value
+        if language in ("en", *SPACELESS)
+        else value.replace(",", pick(" ", "_")).replace(".", ",").replace("_", ".")
+    )
 
 
 def code_words(count):
@@ -152,7 +191,9 @@ def code_name(_):
 @cache
 def namesakes():
     """The names in eponyms."""
-    return sorted({name for term in terms("en", "eponym") for name in regex.findall(r"\p{Lu}\p{Ll}[\p{L}-]+", term)[:1]})
+    return sorted(
+        {name for term in terms("en", "eponym") for name in regex.findall(r"\p{Lu}\p{Ll}[\p{L}-]+", term)[:1]}
+    )
 
 
 def namesake(language):
@@ -162,7 +203,11 @@ def namesake(language):
 def stamp(_):
     clock = f"{randint(0, 23):02}:{randint(0, 59):02}:{randint(0, 59):02}"
     day = f"20{randint(15, 27)}-{randint(1, 12):02}-{randint(1, 28):02}"
-    return pick(f"{day}T{clock}Z", f"{day} {clock}{shaped('', ',###', '.###')}", f"{pick('Mar', 'Oct', 'Jan')} {randint(1, 28):2} {clock}")
+    return pick(
+        f"{day}T{clock}Z",
+        f"{day} {clock}{shaped('', ',###', '.###')}",
+        f"{pick('Mar', 'Oct', 'Jan')} {randint(1, 28):2} {clock}",
+    )
 
 
 SLOTS = {
@@ -195,10 +240,16 @@ SLOTS = {
     "natid": ("ID_NUMBER", lambda language: pick(choice(made(language, "ssn", 500)), identifier(language))),
     "plate": ("ID_NUMBER", lambda language: choice(made(language, "license_plate", 500))),
     "last4": ("ID_NUMBER", lambda _: shaped("####")),
-    "card": ("ID_NUMBER", lambda _: shaped("4### #### #### ####", "5###############", "37## ###### #####", "4###-####-####-####")),
+    "card": (
+        "ID_NUMBER",
+        lambda _: shaped("4### #### #### ####", "5###############", "37## ###### #####", "4###-####-####-####"),
+    ),
     "expiry": ("ID_NUMBER|DATE_TIME", lambda _: f"{randint(1, 12):02}/{pick('', '', '20')}{randint(24, 33)}"),
     "cvv": ("ID_NUMBER|PASSWORD", lambda _: shaped("###", "###", "####")),
-    "iban": ("ID_NUMBER", lambda _: shaped("??## #### #### #### #### ##", "??##????##########", "??## #### #### #### #### ####")),
+    "iban": (
+        "ID_NUMBER",
+        lambda _: shaped("??## #### #### #### #### ##", "??##????##########", "??## #### #### #### #### ####"),
+    ),
     "spoken": ("ID_NUMBER|PHONE_NUMBER", spoken),
     "pin": ("PASSWORD", lambda _: shaped("####", "####", "######", "### ###", "####?", "#####")),
     "user": ("USERNAME", user),
@@ -219,10 +270,18 @@ SLOTS = {
     "uuid": ("O", lambda _: str(uuid.UUID(int=random.getrandbits(128)))),
     "term": ("O", lambda language: " ".join(people.noun(language) for _ in range(pick(1, 1, 2)))),
     "namesake": ("O", namesake),
-    "sku": ("O", lambda _: shaped("??-###", "???-####", "?####", "??###", "???-##?-?", "??##", "???-####-???", "?????##")),
+    "sku": (
+        "O",
+        lambda _: shaped("??-###", "???-####", "?####", "??###", "???-##?-?", "??##", "???-####-???", "?????##"),
+    ),
     "ident": ("O", code_name),
     "class": ("O", lambda _: "".join(map(str.title, code_words(pick(2, 2, 3))))),
-    "path": ("O", lambda _: f"{pick('/var/', '/opt/', './', 'src/')}{code_name(_)}/{code_name(_)}{pick('', '.log', '.py', '.json')}"),
+    "path": (
+        "O",
+        lambda _: (
+            f"{pick('/var/', '/opt/', './', 'src/')}{code_name(_)}/{code_name(_)}{pick('', '.log', '.py', '.json')}"
+        ),
+    ),
     "host": ("O", lambda _: pick("web", "db", "app", "mail", *code_words(2)) + shaped("", "0#", "-#", "-prod-0#")),
 }
 

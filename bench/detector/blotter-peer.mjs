@@ -6,14 +6,17 @@ const { detect, loadModel } = createRequire(import.meta.url)('../../dist/libs/pi
 loadModel();
 const loadSeconds = process.uptime();
 
-const sets = JSON.parse(readFileSync(0, 'utf8'));
-const cpuSeconds = [];
-let found;
-for (let pass = 0; pass < 2; pass++) {
-  const before = process.cpuUsage();
-  found = sets.map((texts) => texts.map((text) => detect(text)));
-  const { user, system } = process.cpuUsage(before);
-  cpuSeconds.push((user + system) / 1e6);
-}
+const { warmUp, sets } = JSON.parse(readFileSync(0, 'utf8'));
+for (const text of warmUp) detect(text, { unreadable: 'allow' });
+
+const found = [];
+const cpuSeconds = [0, 1].map(() =>
+  sets.map(({ texts }, index) => {
+    const before = process.cpuUsage();
+    found[index] = texts.map((text) => detect(text));
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1e6;
+  }),
+);
 const megabytes = process.resourceUsage().maxRSS / 1024;
 console.log(JSON.stringify({ loadSeconds, cpuSeconds, megabytes, found }));

@@ -46,6 +46,8 @@ export class Reader {
       tokens,
       inCell.map((each) => shifted(each, before.length)),
     );
+    // The `system` of a code or an identifier is a namespace, and no one's page.
+    if (passage.context === 'system' && /^(?:https?|urn):[^?@]*$/.test(text)) return { findings: [], unreadable: [] };
     const ranked = claims.filter((claim) => claim.score >= this.threshold && !this.isKeptLink(claim));
     // Most cells of a table are one value, which leaves nothing to the model.
     const isFilled = ranked.some(({ start, end }) => start <= before.length && end >= before.length + text.length);
@@ -54,15 +56,21 @@ export class Reader {
         ranked.push(...this.carriedBy(claim, whole, legibility), claim);
     }
     if (!isFilled) {
-      const least =
-        passage.isHeading || headsThings(passage.context) ? Math.max(PLAIN, this.threshold) : this.threshold;
+      const isUnderThings = headsThings(passage.context);
+      const least = passage.isHeading || isUnderThings ? Math.max(PLAIN, this.threshold) : this.threshold;
       const guessed = without(
         whole,
         this.guessesIn(whole, tokens, ranked, least, !!passage.context && !passage.before),
         labels,
       );
       // A heading or a key is a name only if it is written as a full one is.
-      for (const each of guessed) if (!passage.isHeading || isFullName(whole, each)) ranked.push(each);
+      for (const each of guessed)
+        if (
+          passage.isHeading
+            ? isFullName(whole, each)
+            : !isUnderThings || !['LOCATION', 'ORGANIZATION'].includes(each.type)
+        )
+          ranked.push(each);
     }
     return { findings: own(joinAddresses(whole, settle(whole, ranked))), unreadable: own(legibility.runsIn(tokens)) };
   }
@@ -71,7 +79,7 @@ export class Reader {
   private claimsIn(text: string, tokens: Token[], inCell: Finding[]) {
     const shapes = findShapes(text, tokens);
     const { values, labels } = findLabelled(text, tokens);
-    const labelled = inCell.length > 0 ? inCell.concat(values) : values;
+    const labelled = inCell.length > 0 ? inCell.concat(values.filter(({ start }) => start > inCell[0]!.start)) : values;
     const claims: Finding[] = shapes.filter(isCertain);
     findInRecords(text, claims, labels);
     for (const finding of labelled) if (finding.score > 0.8) claims.push(finding);

@@ -38,6 +38,8 @@ export interface ScannerOptions {
 /** One list is mostly empty, and `concat` is slow to see that. */
 const joined = (a: Finding[], b: Finding[]) => (!a.length ? b : !b.length ? a : a.concat(b));
 
+const rankOf = ({ reason, score }: Finding) => (reason === 'model' ? 2 : score > 0.8 ? 0 : 1);
+
 /** Applies the policy to what the passages of one task show, and spreads the values between them. */
 export class Decider {
   readonly sparedNames?: Set<string>;
@@ -74,8 +76,7 @@ export class Decider {
     for (const reading of readings) if (!reading.result) this.applyPolicy(reading, takesUnreadable);
     if (this.keptPeople) this.sparePeople(readings, this.keptPeople);
     // A value has the type that it is first learned with, and a sure label or shape knows that best.
-    for (const reading of readings) this.learn(reading, true);
-    for (const reading of readings) this.learn(reading, false);
+    for (let rank = 0; rank < 3; rank++) for (const reading of readings) this.learn(reading, rank);
   }
 
   /** Adds the values that were found elsewhere, and gives the findings at the offsets of the source. */
@@ -174,9 +175,9 @@ export class Decider {
     this.known.shield(name);
   }
 
-  private learn({ text, findings }: Reading, byRule: boolean): void {
+  private learn({ text, findings }: Reading, rank: number): void {
     for (const finding of findings) {
-      if (byRule !== (finding.reason !== 'model' && finding.score > 0.8) || !this.isRedacted(finding)) continue;
+      if (rankOf(finding) !== rank || !this.isRedacted(finding)) continue;
       const { type, start, end } = finding;
       const value = text.slice(start, end);
       if (!this.known.learn(value, finding)) continue;

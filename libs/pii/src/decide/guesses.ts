@@ -4,7 +4,7 @@ import { followsImpersonal } from '../labels/impersonal';
 import { afterTitle } from '../labels/names';
 import { isPlaceholder } from '../labels/placeholders';
 import { KINDS } from '../model/kinds';
-import type { Guess } from '../model/tagger';
+import { TAGGER, type Guess } from '../model/tagger';
 import type { Finding } from '../scanner-types';
 import { isUnit, looksCounted } from '../shapes/shape';
 import { isInCode, isMadeOfWords } from '../structure/code';
@@ -17,7 +17,7 @@ export const NAME_TYPES = wordSet('PERSON ORGANIZATION LOCATION STREET_ADDRESS')
 /** What a guess needs under a label that speaks against it, or as a heading. */
 export const PLAIN = 0.9;
 const UNSPACED = 0.12;
-const EVERYDAY = Number(process.env.EV ?? 0.3);
+const EVERYDAY = 0.3;
 const LIKELY = 0.4;
 const NEVER = Infinity;
 /** A kind that the policy keeps gives way to a person's that has this much of the chance. */
@@ -58,8 +58,16 @@ export function findingOf(
   };
   const value = text.slice(finding.start, finding.end);
   if (!fitsKind(kind, value) && !(kind === 'STREET_ADDRESS' && followsStreetWord(tokens, first))) return undefined;
-  const doubt = NAME_TYPES.has(kind) ? doubtOfName(tokens, first, last, kind) : doubtOfCode(tokens, first, last, kind, value, label, isCell);
+  const doubt = NAME_TYPES.has(kind)
+    ? doubtOfName(tokens, first, last, kind)
+    : doubtOfCode(tokens, first, last, kind, value, label, isCell);
   if (guess.score < doubt || (guess.score < PLAIN && isPlaceholder(value))) return undefined;
+  // A cell or a file's name has no sentence for the model to go by.
+  const isAlone = first === last && last === tokens.length - 1 && (isCell || first === 0) && NAME_TYPES.has(kind);
+  if (isAlone && tokens[first]!.word.case !== Case.Caseless && !TAGGER.isName(value)) {
+    if (TAGGER.isOrdinary(value)) return undefined;
+    if (tokens[first]!.word.case === Case.Lower) finding.score = Math.min(finding.score, LIKELY);
+  }
   // Code stays code, unless a word in it is plainly someone's.
   const mayBeCode = isIdentifier(tokens, first, last) && (guess.score < PLAIN || !/\d/.test(value));
   return mayBeCode && isInCode(text, finding) ? undefined : finding;
@@ -67,8 +75,13 @@ export function findingOf(
 
 /** The least score at which a name counts. An everyday word is far more often just that. */
 function doubtOfName(tokens: readonly Token[], first: number, last: number, kind: string): number {
-  const isCamelCase = first === last && tokens[first]!.word.case === Case.Mixed && kind === 'PERSON' && isMadeOfWords(tokens[first]!.word.text);
-  if (isCamelCase || followsImpersonal(tokens, first) || (kind !== 'PERSON' && isInIdentifier(tokens, first, last))) return PLAIN;
+  const isCamelCase =
+    first === last &&
+    tokens[first]!.word.case === Case.Mixed &&
+    kind === 'PERSON' &&
+    isMadeOfWords(tokens[first]!.word.text);
+  if (isCamelCase || followsImpersonal(tokens, first) || (kind !== 'PERSON' && isInIdentifier(tokens, first, last)))
+    return PLAIN;
   for (let at = first; at <= last; at++) {
     const { word } = tokens[at]!;
     if (word.isIdeograph) return UNSPACED;
@@ -79,23 +92,43 @@ function doubtOfName(tokens: readonly Token[], first: number, last: number, kind
 }
 
 /** The same for a number, a user name or a password. Most that no label announces are counts, sizes and codes. */
-function doubtOfCode(tokens: readonly Token[], first: number, last: number, kind: string, value: string, label: Label | undefined, isCell: boolean): number {
+function doubtOfCode(
+  tokens: readonly Token[],
+  first: number,
+  last: number,
+  kind: string,
+  value: string,
+  label: Label | undefined,
+  isCell: boolean,
+): number {
   const isCounted = looksCounted(value);
   const next = tokens[last + 1];
-  if (followsImpersonal(tokens, first) || (kind !== 'AGE' && isCounted && isUnit(next) && next!.gap < Gap.Wide)) return NEVER;
+  if (followsImpersonal(tokens, first) || (kind !== 'AGE' && isCounted && isUnit(next) && next!.gap < Gap.Wide))
+    return NEVER;
   if (kind === 'AGE' || kind === 'DATE_TIME') return LIKELY;
   if (isInIdentifier(tokens, first, last) && kind !== 'ID_NUMBER') return label ? PLAIN : NEVER;
   if (label) return isCounted && label.kind === 'secret' ? NEVER : 0;
   if (isCounted) return isCell ? NEVER : 0.8;
-  return isMadeOfWords(value) && !value.includes(' ') && kind !== 'ID_NUMBER' ? (kind === 'USERNAME' && /^\p{Ll}+$/u.test(value) ? PLAIN : NEVER) : LIKELY;
+  return isMadeOfWords(value) && !value.includes(' ') && kind !== 'ID_NUMBER'
+    ? kind === 'USERNAME' && /^\p{Ll}+$/u.test(value)
+      ? PLAIN
+      : NEVER
+    : LIKELY;
 }
 
 /** As a piece of `org.example.Server`, `send_batch` or `close()` is. */
 function isInIdentifier(tokens: readonly Token[], first: number, last: number): boolean {
   const joins = (symbol: number, word: number) =>
-    '._$'.includes(tokens[symbol]?.word.text ?? ' ') && tokens[Math.max(symbol, word)]?.gap === Gap.None && tokens[word]?.word.isSymbol === false;
-  const isCalled = tokens[last + 1]?.word.text === '(' && tokens[last + 1]!.gap === Gap.None && !tokens[last]!.word.isIdeograph;
-  return isCalled || (tokens[first]!.gap === Gap.None && joins(first - 1, first - 2)) || (tokens[last + 1]?.gap === Gap.None && joins(last + 1, last + 2));
+    '._$'.includes(tokens[symbol]?.word.text ?? ' ') &&
+    tokens[Math.max(symbol, word)]?.gap === Gap.None &&
+    tokens[word]?.word.isSymbol === false;
+  const isCalled =
+    tokens[last + 1]?.word.text === '(' && tokens[last + 1]!.gap === Gap.None && !tokens[last]!.word.isIdeograph;
+  return (
+    isCalled ||
+    (tokens[first]!.gap === Gap.None && joins(first - 1, first - 2)) ||
+    (tokens[last + 1]?.gap === Gap.None && joins(last + 1, last + 2))
+  );
 }
 
 /** As a flat's number does. */
@@ -122,7 +155,7 @@ function endOfWord(tokens: readonly Token[], guessed: number, symbols: string): 
 }
 
 function fitsKind(kind: string, value: string): boolean {
-  if (NAME_TYPES.has(kind)) return /\p{L}/u.test(value) && (value.length > 1 || value >= '\u2e80');
+  if (NAME_TYPES.has(kind)) return /\p{L}/u.test(value) && (value.length > 1 || /\p{sc=Han}/u.test(value));
   if (kind === 'AGE') return true;
   if (kind === 'DATE_TIME') return /\d/.test(value) && /\d\D|\D\d|\d{6}/.test(value);
   // A number may be dictated in words.

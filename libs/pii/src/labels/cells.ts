@@ -32,15 +32,17 @@ function spansIn(value: string, label: Label): Span[] {
   if (!isWeak && ['password', 'secret', 'username'].includes(kind)) return whole;
   // The day or month of a date that is kept in parts.
   if (kind === 'date' && /^(?:0?[1-9]|[12]\d|3[01])$/.test(value)) return whole;
-  const list = listIn(value, label);
+  // `Encounter/77120` refers to a record by its type and its id.
+  const type = kind === 'code' ? (/^(?:[A-Z][a-z]+){1,4}\/(?=[\w.-]+$)/.exec(value)?.[0].length ?? 0) : 0;
+  const list = listIn(value, label, type);
   if (list.length > 0) return kind === 'address' && value.length < 200 ? whole : list;
   // Whatever its format, a short value with digits under a sure heading is what the heading says.
   return !isWeak && value.length <= 40 && countDigits(value) >= 3 ? whole : [];
 }
 
-function listIn(text: string, label: Label): Span[] {
+function listIn(text: string, label: Label, first: number): Span[] {
   const spans: Span[] = [];
-  for (let start = 0; ; start = LIST_SEPARATOR.lastIndex) {
+  for (let start = first; ; start = LIST_SEPARATOR.lastIndex) {
     const value = valueAt(text, start, label, { isWeak: label.isWeak, isField: true, isMarked: true });
     if (!value) return spans;
     spans.push({ start, end: (LIST_SEPARATOR.lastIndex = start + value.length) });

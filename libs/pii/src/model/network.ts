@@ -26,7 +26,7 @@ import { WIDTH, type Weights } from './weights';
 export const OUTPUTS = 16;
 const CUE_WIDTH = 32;
 const STATE_STEPS = 256;
-const SURE = Number(process.env.SU ?? 5) * STATE_STEPS;
+const SURE = 5 * STATE_STEPS;
 /** For each block: how far it looks to either side, and the width of its hidden layer. */
 const STEPS = [1, 2, 4, 8, 1];
 const HIDDEN_WIDTHS = [96, 64, 48, 32, 48];

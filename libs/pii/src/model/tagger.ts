@@ -19,6 +19,8 @@ export interface Model {
   guess(tokens: readonly Token[], threshold: number): Guess[];
   /** Whether a word in lower case is mostly not a name, as with `mark` and `vogel`. */
   isOrdinary(word: string): boolean;
+  /** Whether it is known as the name of a person or a place, as those two are. */
+  isName(word: string): boolean;
 }
 
 /** What the odds of each kind count for. A missed person costs most, and a doubtful number is seldom anyone's. */
@@ -102,7 +104,11 @@ function guessOf(tokens: readonly Token[], run: Tagged[], threshold: number): Gu
   }
   for (let kind = 0; kind < KINDS.length; kind++) shares[kind]! /= total;
   // A sure name lends a little of its chance to the everyday words on either side.
-  const belongs = (each: Tagged) => each.score > score / Number(process.env.TR ?? 4) || (each.score >= threshold / 2 && !tokens[each.index]!.word.isIdeograph && !isOrdinary(tokens[each.index]!.word.text));
+  const belongs = (each: Tagged) =>
+    each.score > score / 5 ||
+    (each.score >= threshold / 2 &&
+      !tokens[each.index]!.word.isIdeograph &&
+      !isOrdinary(tokens[each.index]!.word.text));
   return { first: run.find(belongs)!.index, last: run.findLast(belongs)!.index, score, shares };
 }
 
@@ -116,4 +122,9 @@ function isOrdinary(word: string): boolean {
   return everyday >= 2 && everyday > Math.max((uses >> 2) & 3, (uses >> 4) & 3);
 }
 
-export const TAGGER: Model = { guess, isOrdinary };
+function isName(word: string): boolean {
+  const uses = loadNetwork().weights.usesOf(hashOf(word));
+  return Math.max((uses >> 2) & 3, (uses >> 4) & 3) >= 2;
+}
+
+export const TAGGER: Model = { guess, isOrdinary, isName };

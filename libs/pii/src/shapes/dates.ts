@@ -19,6 +19,9 @@ const YEAR = String.raw`(?:1[5-9]|20)\d\d`;
 /** An earlier one is more likely a count, unless it ends a date in words or spans a life. */
 const ANY_YEAR = String.raw`(?:1\d|20)\d\d`;
 const MONTH_AND_DAY = `${MONTH_NUMBER}/${DAY}`;
+const NUMBER_WORD = anyOf(
+  'one two three four five six seven eight nine ten eleven twelve [a-z]{3,5}teen (?:twen|thir|for|fif|six|seven|eigh|nine)ty',
+);
 const MERIDIEM = String.raw` ?[ap](?:m|\.m\.)`;
 const CLOCK = String.raw`(?:(?:2[0-3]|[01]?\d):[0-5]\d(?::[0-5]\d(?:[.,:]\d{1,9})?)?(?:${MERIDIEM})?|${MONTH_NUMBER}(?:\.[0-5]\d)?${MERIDIEM})`;
 const TIME = String.raw`${CLOCK}(?:Z| ?[+-]\d\d:?00| [+-]\d\d[34][05]| (?:UTC|GMT|CES?T|[ECMP][SD]T))?`;
@@ -119,7 +122,7 @@ export const DATE_SHAPES: Shape[] = [
     /^\d\d?$/,
     sticky(
       'i',
-    )`(?=\d+/)(?<=\b(?:${anyOf('on since until by from dated due admitted discharged d/c dos seen f/u')}|${WEEKDAY})[:.,]? )
+    )`(?=\d+/)(?<=\b(?:${anyOf('on since until by from dated due admitted discharged d/c dos seen f/u placed inserted removed started stopped')}|${WEEKDAY})[:.,]? )
       ${MONTH_AND_DAY}(?:(?:, |,? and | to |-)${MONTH_AND_DAY}){0,9}${END}`,
     { isDoubtful: true, accept: (value) => !/^(?:1\/[234]|2\/3|3\/4)$/.test(value) },
   ),
@@ -132,6 +135,11 @@ export const DATE_SHAPES: Shape[] = [
     'age at an event',
     /^\d\d$/,
     sticky('i')`(?<=at )(?<=(?:died|passed away|diagnosed|retired) at )\d\d(?![\d:.]\d| ?[ap]\.?m)`,
+  ),
+  age(
+    'age in words',
+    new RegExp(`^${NUMBER_WORD}$`, 'i'),
+    sticky('i')`(?<value>\w+(?:[ -]${NUMBER_WORD})?)[ -](?:years?|months?)[ -](?:old|of age)`,
   ),
   age(
     'age as a decade or a birthday',

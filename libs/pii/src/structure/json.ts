@@ -188,9 +188,13 @@ function addWord(list: Open, word: JsonField | undefined, take: (field: JsonFiel
   if (words.length > 2 * WORDS_AROUND) words.shift();
 }
 
-function contextIn({ context, columns, label, describedAs }: Open, step: JsonField['step']): string | undefined {
+function contextIn(open: Open, step: JsonField['step']): string | undefined {
+  const { context, columns, label, describedAs, resourceType } = open;
+  if (step === 'id' && resourceType && cueOf(resourceType)?.label) return `${resourceType} id`;
   if (typeof step === 'string' && !isEmptyName(step)) return labelFor(step, label);
   const own = typeof step === 'number' ? columns?.[step] : describedAs;
+  // FHIR's identifiers are people's and their visits', whatever their form.
+  if (context === 'identifier' && step === 'value' && !cueOf(own ?? '')?.label) return 'identifier value';
   if (own === undefined || context === undefined) return own ?? context;
   return cueOf(own) || !cueOf(context) ? own : context;
 }

@@ -67,7 +67,7 @@ export class Table<Own extends Cell> {
       const contexts = this.contextsOf(cell, left, cells.length, rowLabels[index]);
       const isHeading = namesColumns || isCaption(cell, known[index], contexts);
       this.inspect(cell, {
-        contexts: isHeading && !namesColumns ? [] : contexts,
+        contexts: isHeading && !(namesColumns && mayBeValue(cell, known[index - 1])) ? [] : contexts,
         isHeading,
         field: isHeading ? undefined : { contexts, parent: record },
         neighbours: isHeader ? undefined : (afterCard(cells, index) ?? this.asPartOfName(cell, left, right)),
@@ -162,7 +162,8 @@ export class Table<Own extends Cell> {
     // The caption of a row of totals is no name, though it stands under that heading.
     if (TOTALS.test(text)) return [];
     const label = left?.text.trim();
-    const isFormField = label && isLabel(label) && (width === 2 || label.endsWith(':'));
+    const isUnderHeading = !!cueOf(this.headings.get(column) ?? '') && !labelOfCell(label ?? '');
+    const isFormField = label && isLabel(label) && ((width === 2 && !isUnderHeading) || label.endsWith(':'));
     const contexts = [this.headings.get(column), this.laterHeadings.get(column), isFormField ? label : rowLabel];
     const former = this.formerHeadings.get(column)?.filter((heading) => !contexts.includes(heading)) ?? [];
     return contexts.filter((context) => context !== undefined).concat(former);
@@ -194,6 +195,12 @@ function isCaption({ text }: Cell, label: KnownLabel, contexts: readonly string[
     ['person', 'organization', 'place'].includes(label.kind) ||
     contexts.every((context) => labelOfCell(context)?.kind !== label.kind)
   );
+}
+
+/** `Surname | Young` may be a form, but `surname | colour` is a row of headings. */
+function mayBeValue({ text }: Cell, left: KnownLabel): boolean {
+  const isName = !!left && ['person', 'organization', 'place'].includes(left.kind);
+  return !cueOf(text.trim()) && !(isName && /^\p{Ll}/u.test(text));
 }
 
 /** An expiry date and a security code are known by the card number before them. */

@@ -20,9 +20,9 @@ const LONGEST_ROW = 100_000;
 /** A table that adds a part for each way to read each cell. */
 export function tableOf(text: string, parts: Part[]): Table<CellInText> {
   return new Table(({ start, end }, { contexts, isHeading, field, neighbours = [] }) => {
+    for (const around of neighbours) parts.push(partAt(text, start, end, { ...around, field }));
     for (const context of contexts.length > 0 ? contexts : [undefined])
       parts.push(partAt(text, start, end, { context, isHeading, field }));
-    for (const around of neighbours) parts.push(partAt(text, start, end, { ...around, field }));
   });
 }
 

@@ -26,6 +26,8 @@ const SPELLED_OUT = new RegExp(
   ].join('|'),
   'g',
 );
+/** The initials of months and weekdays, and the alphabet. */
+const AXIS = /^(?:J?FMAMJ|S?MTWTF|ABCDE)/i;
 /** Most text fails these far cheaper searches. */
 const MAY_BE_UNUSUAL = /[^\t\n -$'-[\]-~]/;
 const MAY_BE_SPELLED_OUT = /[ -]\S[ -]{1,3}\S[ -]{1,3}\S/;
@@ -55,7 +57,9 @@ export function normalize(source: string): View {
 
 function closeUp(text: string): View {
   const isInRun = new Uint8Array(text.length);
-  for (const { 0: run, index } of text.matchAll(SPELLED_OUT)) isInRun.fill(1, index, index + run.length);
+  for (const { 0: run, index } of text.matchAll(SPELLED_OUT)) {
+    if (!AXIS.test(run.replace(/[ -]/g, ''))) isInRun.fill(1, index, index + run.length);
+  }
   return rewrite(text, /(?<=\S)[ -](?=\S)/g, (gap, at) => (isInRun[at] ? '' : gap));
 }
 
