@@ -54,16 +54,12 @@ def analyzer_for(language):
         ),
     )
     return BatchAnalyzerEngine(
-        AnalyzerEngine(
-            nlp_engine=engine, default_score_threshold=0, supported_languages=[language]
-        )
+        AnalyzerEngine(nlp_engine=engine, default_score_threshold=0, supported_languages=[language])
     )
 
 
 def analyze(language, texts):
-    return analyzer_for(language).analyze_iterator(
-        texts, language=language, batch_size=256
-    )
+    return analyzer_for(language).analyze_iterator(texts, language=language, batch_size=256)
 
 
 def entity(text, result):
@@ -92,12 +88,7 @@ for seconds in cpu_seconds:
         before = time.process_time()
         results = analyze(each["language"], each["texts"])
         seconds.append(time.process_time() - before)
-        found.append(
-            [
-                [entity(text, result) for result in own]
-                for text, own in zip(each["texts"], results)
-            ]
-        )
+        found.append([[entity(text, result) for result in own] for text, own in zip(each["texts"], results)])
 megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 json.dump(
     {
