@@ -1,6 +1,6 @@
 // Turns the model's guesses into findings: their type, their exact bounds, and whether the syntax allows them.
 import { hasRole, type Label } from '../language/cues';
-import { followsImpersonal } from '../labels/impersonal';
+import { followsImpersonal, isNumberedThing } from '../labels/impersonal';
 import { afterTitle } from '../labels/names';
 import { isPlaceholder } from '../labels/placeholders';
 import { KINDS } from '../model/kinds';
@@ -75,11 +75,11 @@ export function findingOf(
 
 /** The least score at which a name counts. An everyday word is far more often just that. */
 function doubtOfName(tokens: readonly Token[], first: number, last: number, kind: string): number {
-  const isCamelCase =
-    first === last &&
-    tokens[first]!.word.case === Case.Mixed &&
-    kind === 'PERSON' &&
-    isMadeOfWords(tokens[first]!.word.text);
+  if (isNumberedThing(tokens, first, last)) return NEVER;
+  const { text, case: spelling } = tokens[last]!.word;
+  // `mGarcia` and `JohnSmith` are names, and `n.peerEpoch` and `LoadBalancer` are not.
+  if (spelling === Case.Mixed && /^\p{Ll}{3}/u.test(text) && isInIdentifier(tokens, last, last)) return NEVER;
+  const isCamelCase = first === last && spelling === Case.Mixed && kind === 'PERSON' && isMadeOfWords(text);
   if (isCamelCase || followsImpersonal(tokens, first) || (kind !== 'PERSON' && isInIdentifier(tokens, first, last)))
     return PLAIN;
   for (let at = first; at <= last; at++) {
@@ -105,15 +105,14 @@ function doubtOfCode(
   const next = tokens[last + 1];
   if (followsImpersonal(tokens, first) || (kind !== 'AGE' && isCounted && isUnit(next) && next!.gap < Gap.Wide))
     return NEVER;
-  if (kind === 'AGE' || kind === 'DATE_TIME') return LIKELY;
+  if (kind === 'AGE') return EVERYDAY / 2;
+  if (kind === 'DATE_TIME') return LIKELY;
+  if (kind === 'ID_NUMBER' && isNumberedThing(tokens, first, last)) return NEVER;
   if (isInIdentifier(tokens, first, last) && kind !== 'ID_NUMBER') return label ? PLAIN : NEVER;
   if (label) return isCounted && label.kind === 'secret' ? NEVER : 0;
   if (isCounted) return isCell ? NEVER : 0.8;
-  return isMadeOfWords(value) && !value.includes(' ') && kind !== 'ID_NUMBER'
-    ? kind === 'USERNAME' && /^\p{Ll}+$/u.test(value)
-      ? PLAIN
-      : NEVER
-    : LIKELY;
+  if (kind === 'ID_NUMBER' || value.includes(' ') || !isMadeOfWords(value)) return LIKELY;
+  return kind === 'USERNAME' && /^\p{Ll}+$/u.test(value) ? PLAIN : NEVER;
 }
 
 /** As a piece of `org.example.Server`, `send_batch` or `close()` is. */

@@ -1,5 +1,6 @@
 import { hasRole, type Cue } from '../language/cues';
 import { Gap, type Token } from '../text/tokens';
+import { Case } from '../text/words';
 
 export const isImpersonal = (cue: Cue | undefined): boolean => !cue?.label && hasRole(cue, 'impersonal');
 
@@ -13,4 +14,11 @@ export function followsImpersonal(tokens: readonly Token[], index: number): bool
     isField ||= ':=#'.includes(word.text);
   }
   return false;
+}
+
+/** Whether a run of tokens is a word such as `port` or `CVE` and its number, or that number alone. */
+export function isNumberedThing(tokens: readonly Token[], first: number, last: number): boolean {
+  const word = tokens[first]!.word.hasDigit && tokens[first]!.gap === Gap.Space ? first - 1 : first;
+  if (word === last || !isImpersonal(tokens[word]!.cue)) return false;
+  return tokens.slice(word + 1, last + 1).every(({ word }) => word.isSymbol || word.case === Case.Digits);
 }

@@ -4,6 +4,7 @@ import { isUnit, looksCounted } from '../shapes/shape';
 import { isExpression } from '../structure/code';
 import { countDigits, wordSet } from '../text/characters';
 import { Gap, tokenIndexAt, type Token } from '../text/tokens';
+import { Case } from '../text/words';
 import { labelOfCell } from './headings';
 import { distantLeadAt, leadAt, type Lead } from './leads';
 import { nameIn } from './names';
@@ -34,6 +35,7 @@ export function findLabelled(text: string, tokens: readonly Token[]): Labelled {
     const named = endOfIdentifier(tokens, last);
     const reader = new LabelReader(text, tokens, first, named ?? last, cue.label);
     const value = named === undefined ? undefined : reader.value();
+    if (!value && cue.label.kind === 'pin') found.values.push(...codeBefore(tokens, first, cue.label));
     first = last;
     if (!value) continue;
     for (const each of reader.listFrom(value)) found.values.push(each);
@@ -43,6 +45,16 @@ export function findLabelled(text: string, tokens: readonly Token[]): Labelled {
     covered = found.values.at(-1)!.end;
   }
   return found;
+}
+
+/** A text message gives the code first, as in `771204 is your Acme verification code`. */
+function codeBefore(tokens: readonly Token[], label: number, { type }: Label): Finding[] {
+  for (let at = label - 2; at >= Math.max(0, label - 5); at--) {
+    const { word, start, end } = tokens[at]!;
+    const isCode = word.case === Case.Digits && end - start >= 4 && hasRole(tokens[at + 1]!.cue, 'is');
+    if (isCode) return [{ type, start, end, score: 0.85, reason: 'label' }];
+  }
+  return [];
 }
 
 /** `PASSWORD_HASH` still names a password, and `PASSWORD_MIN_LENGTH` does not. */
@@ -119,6 +131,8 @@ class LabelReader {
   private leadsToValue({ end, sign, translation, hasPreposition, breaksLine }: Lead, isWeak: boolean): boolean {
     const { text, label } = this;
     if (!sign && WORDED_KINDS.has(label.kind)) return false;
+    // A column's definition, as in `passcode char(4)`.
+    if (!sign && /^[a-z]{3,9}2?\(\d{1,4}\)/i.test(text.slice(end, end + 16))) return false;
     // In a list of columns, the next label follows a comma.
     if (!sign && text[this.end] === ',' && this.tokens[this.last + 2]?.word.hasDigit === false) return false;
     if (translation && this.hasOtherLabel(this.end, end)) return false;

@@ -1,4 +1,6 @@
+import { hasRole } from '../language/cues';
 import { Gap, type Token } from '../text/tokens';
+import { Case } from '../text/words';
 import { hashOf } from './features';
 import { KINDS } from './kinds';
 import { loadNetwork, OUTPUTS } from './network';
@@ -56,7 +58,7 @@ function guess(tokens: readonly Token[], threshold: number): Guess[] {
   const tagged: Tagged[] = [];
   loadNetwork().run(tokens, (index, outputs) => {
     const each = taggedAt(index, outputs);
-    if (each.score < Math.min(threshold, FAINT) || isSyntax(tokens, index)) return;
+    if (each.score < Math.min(threshold, FAINT) || isSyntax(tokens, index) || isGreeting(tokens, index)) return;
     let at = tagged.length;
     for (; at > 0 && tagged[at - 1]!.index > index; at--) tagged[at] = tagged[at - 1]!;
     tagged[at] = each;
@@ -66,7 +68,7 @@ function guess(tokens: readonly Token[], threshold: number): Guess[] {
   for (let at = 0; at <= tagged.length; at++) {
     const next = tagged[at];
     const goesOn = next && at > 0 && next.index === tagged[at - 1]!.index + 1 && run.length < MAX_RUN;
-    if (run.length > 0 && (!goesOn || beginsAnother(tokens[next.index]!, next))) {
+    if (run.length > 0 && (!goesOn || beginsAnother(tokens[next.index]!, next, run.length))) {
       if (run.some(({ score }) => score >= threshold)) guesses.push(guessOf(tokens, run, threshold));
       run = [];
     }
@@ -85,10 +87,22 @@ function isSyntax(tokens: readonly Token[], index: number): boolean {
   );
 }
 
+/** `Welcome` opens a sentence as a name does. Anywhere else it may be a surname. */
+function isGreeting(tokens: readonly Token[], index: number): boolean {
+  const { cue } = tokens[index]!;
+  if (!hasRole(cue, 'greetings')) return false;
+  let first = index;
+  while (first > 0 && index - first < 4 && tokens[first - 1]!.cue === cue) first--;
+  const before = tokens[first - 1];
+  return tokens[first]!.gap === Gap.Line || (before!.word.isSymbol && !hasRole(tokens[first - 2]?.cue, 'titles') && !tokens[first - 2]?.cue?.label);
+}
+
 const ADDRESS = KINDS.indexOf('STREET_ADDRESS');
 
-function beginsAnother({ word, gap }: Token, { beginning, chances, score }: Tagged): boolean {
+function beginsAnother({ word, gap }: Token, { beginning, chances, score }: Tagged, wordsBefore: number): boolean {
   if (word.isSymbol) return false;
+  // A lone name and the next are mostly a first and a last one.
+  if (wordsBefore === 1 && gap === Gap.Space && word.case === Case.Title) return beginning > 0.95;
   // A name is seldom cut by a line break or a column's gap. An address often is.
   return beginning > (gap > Gap.Space && chances[ADDRESS]! < score / 2 ? 0.15 : 0.6);
 }
