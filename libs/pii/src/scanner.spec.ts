@@ -4,10 +4,10 @@ import { createScanner, detect, redact, restore, SlowPatternError } from '.';
 describe('a value found once', () => {
   it('is found in earlier and later passages of its task, however it is grouped, and in no other task', () => {
     const scanner = createScanner();
-    const [earlier] = scanner.find([{ text: 'sum 00482913' }, { text: 'MRN: 00482913' }]);
-    expect(earlier).toMatchObject([{ type: 'HEALTHCARE_ID', start: 4, end: 12 }]);
+    const [earlier] = scanner.find([{ text: '00482913 rows' }, { text: 'MRN: 00482913' }]);
+    expect(earlier).toMatchObject([{ type: 'HEALTHCARE_ID', start: 0, end: 8 }]);
     expect(scanner.find([{ text: 'see 0048-2913' }])).toMatchObject([[{ type: 'HEALTHCARE_ID', start: 4, end: 13 }]]);
-    expect(createScanner().find([{ text: 'sum 00482913' }])).toEqual([[]]);
+    expect(createScanner().find([{ text: '00482913 rows' }])).toEqual([[]]);
   });
 
   it('is found in lower case where its owner writes so', () => {

@@ -1,7 +1,7 @@
 // Turns the model's guesses into findings: their type, their exact bounds, and whether the syntax allows them.
 import { hasRole, type Label } from '../language/cues';
 import { followsImpersonal, isNumberedThing } from '../labels/impersonal';
-import { afterTitle } from '../labels/names';
+import { afterTitle, opensQuestionOrOrder } from '../labels/names';
 import { isPlaceholder } from '../labels/placeholders';
 import { KINDS } from '../model/kinds';
 import { TAGGER, type Guess } from '../model/tagger';
@@ -48,7 +48,10 @@ export function findingOf(
   const symbols = JOINING_SYMBOLS[kind];
   const last = symbols ? endOfWord(tokens, guess.last, symbols) : guess.last;
   if (first > last || tokens[first]!.word === EMAIL_WORD || tokens[first]!.word === LINK_WORD) return undefined;
-  const label = labelBefore(tokens, first, kind);
+  // Under `login`, a word that looks like a password is a user's name.
+  const label =
+    labelBefore(tokens, first, kind) ??
+    (isCell && kind === 'PASSWORD' ? labelBefore(tokens, first, 'USERNAME') : undefined);
   const finding = {
     type: label?.type ?? kind,
     start: tokens[first]!.start,
@@ -62,6 +65,8 @@ export function findingOf(
     ? doubtOfName(tokens, first, last, kind)
     : doubtOfCode(tokens, first, last, kind, value, label, isCell);
   if (guess.score < doubt || (guess.score < PLAIN && isPlaceholder(value))) return undefined;
+  const mayBeVerb = first === last && guess.score < PLAIN && opensQuestionOrOrder(text, finding);
+  if (mayBeVerb && TAGGER.isOrdinary(value)) return undefined;
   // A cell or a file's name has no sentence for the model to go by.
   const isAlone = first === last && last === tokens.length - 1 && (isCell || first === 0) && NAME_TYPES.has(kind);
   if (isAlone && tokens[first]!.word.case !== Case.Caseless && !TAGGER.isName(value)) {
@@ -82,6 +87,8 @@ function doubtOfName(tokens: readonly Token[], first: number, last: number, kind
   const isCamelCase = first === last && spelling === Case.Mixed && kind === 'PERSON' && isMadeOfWords(text);
   if (isCamelCase || followsImpersonal(tokens, first) || (kind !== 'PERSON' && isInIdentifier(tokens, first, last)))
     return PLAIN;
+  const isHeading = tokens[first - 1]?.word.text === '#' && (tokens[last + 1]?.gap ?? Gap.Line) === Gap.Line;
+  if (isHeading && kind !== 'PERSON') return LIKELY;
   for (let at = first; at <= last; at++) {
     const { word } = tokens[at]!;
     if (word.isIdeograph) return UNSPACED;
@@ -105,10 +112,10 @@ function doubtOfCode(
   const next = tokens[last + 1];
   if (followsImpersonal(tokens, first) || (kind !== 'AGE' && isCounted && isUnit(next) && next!.gap < Gap.Wide))
     return NEVER;
-  if (kind === 'AGE') return EVERYDAY / 2;
-  if (kind === 'DATE_TIME') return LIKELY;
+  if (kind === 'AGE' || kind === 'DATE_TIME') return LIKELY;
   if (kind === 'ID_NUMBER' && isNumberedThing(tokens, first, last)) return NEVER;
-  if (isInIdentifier(tokens, first, last) && kind !== 'ID_NUMBER') return label ? PLAIN : NEVER;
+  if (isInIdentifier(tokens, first, last) && kind !== 'ID_NUMBER')
+    return label && !(tokens[first]!.word.case === Case.Mixed && isMadeOfWords(value)) ? PLAIN : NEVER;
   if (label) return isCounted && label.kind === 'secret' ? NEVER : 0;
   if (isCounted) return isCell ? NEVER : 0.8;
   if (kind === 'ID_NUMBER' || value.includes(' ') || !isMadeOfWords(value)) return LIKELY;

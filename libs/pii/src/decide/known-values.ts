@@ -4,14 +4,12 @@ import type { Finding, Span } from '../scanner-types';
 import type { Alphabet } from '../text/alphabets';
 import { countDigits, isIdeographAt, wordSet, wordsOf } from '../text/characters';
 import { PhraseIndex, type PhraseMatch } from '../text/phrase-index';
-import { PARTICLES } from '../labels/names';
+import { opensQuestionOrOrder, PARTICLES } from '../labels/names';
 
 /** A lesser finding does not spread: one slip would repeat through a whole document. */
 export const SURE = 0.5;
 const MAX_LENGTH = 300;
 const NEVER_ALONE = wordSet('the for mrs miss prof sir jnr snr you she her his not new');
-/** What follows `Will`, `May` or `Chase` when they open a question or an order. */
-const OBJECT = /^ (?:you|I|we|they|it|the|this|that|me|us|them|your|my|all)\b/;
 
 interface Known {
   type: string;
@@ -122,7 +120,5 @@ function partsOfName(name: string): string[] {
 
 function isValueAgain(text: string, { start, end, value: { spreads } }: PhraseMatch<Known>): boolean {
   if (spreads !== 'capitalised') return spreads === 'always' || spreads === 'shields';
-  const opensQuestionOrOrder =
-    OBJECT.test(text.slice(end, end + 6)) && /(?:^|[.!?\n"]) ?$/.test(text.slice(Math.max(0, start - 3), start));
-  return /\p{Lu}/u.test(text.charAt(start)) && !opensQuestionOrOrder;
+  return /\p{Lu}/u.test(text.charAt(start)) && !opensQuestionOrOrder(text, { start, end });
 }

@@ -35,7 +35,7 @@ export function findLabelled(text: string, tokens: readonly Token[]): Labelled {
     const named = endOfIdentifier(tokens, last);
     const reader = new LabelReader(text, tokens, first, named ?? last, cue.label);
     const value = named === undefined ? undefined : reader.value();
-    if (!value && cue.label.kind === 'pin') found.values.push(...codeBefore(tokens, first, cue.label));
+    if (cue.label.kind === 'pin') found.values.push(...codeBefore(tokens, first, cue.label));
     first = last;
     if (!value) continue;
     for (const each of reader.listFrom(value)) found.values.push(each);
@@ -131,8 +131,6 @@ class LabelReader {
   private leadsToValue({ end, sign, translation, hasPreposition, breaksLine }: Lead, isWeak: boolean): boolean {
     const { text, label } = this;
     if (!sign && WORDED_KINDS.has(label.kind)) return false;
-    // A column's definition, as in `passcode char(4)`.
-    if (!sign && /^[a-z]{3,9}2?\(\d{1,4}\)/i.test(text.slice(end, end + 16))) return false;
     // In a list of columns, the next label follows a comma.
     if (!sign && text[this.end] === ',' && this.tokens[this.last + 2]?.word.hasDigit === false) return false;
     if (translation && this.hasOtherLabel(this.end, end)) return false;
@@ -150,7 +148,10 @@ class LabelReader {
 
   private distantValue(): Finding | undefined {
     const start = distantLeadAt(this.text, this.end);
-    const value = start === undefined ? undefined : this.finding(start, this.label, this.label.kind === 'pin' ? { ...DISTANT, isMarked: true } : DISTANT);
+    const value =
+      start === undefined
+        ? undefined
+        : this.finding(start, this.label, this.label.kind === 'pin' ? { ...DISTANT, isMarked: true } : DISTANT);
     if (!value || this.hasOtherLabel(this.end, value.start)) return undefined;
     // A short number counts only as the answer to a question.
     const least = this.label.kind === 'date' ? 0 : this.text.slice(this.end, value.start).includes('?') ? 3 : 6;

@@ -1,5 +1,5 @@
 import { hasRole } from '../language/cues';
-import type { Finding } from '../scanner-types';
+import type { Finding, Span } from '../scanner-types';
 import { wordSet } from '../text/characters';
 import { Gap, tokenIndexAt, type Token } from '../text/tokens';
 import { Case } from '../text/words';
@@ -73,3 +73,9 @@ function endOfName(tokens: readonly Token[], first: number, words: number, type:
   }
   return last;
 }
+
+/** What follows `Will`, `May` or `Chase` when they open a question or an order. */
+const OBJECT = /^ (?:you|I|we|they|it|the|this|that|me|us|them|your|my|all)\b/;
+
+export const opensQuestionOrOrder = (text: string, { start, end }: Span): boolean =>
+  OBJECT.test(text.slice(end, end + 6)) && /(?:^|[.!?\n"]) ?$/.test(text.slice(Math.max(0, start - 3), start));

@@ -81,7 +81,8 @@ export const VALUE_SHAPES: Record<ValueKind, ValueShape> = {
   bic: { pattern: /[A-Z]{6}[A-Z\d]{2}(?:[A-Z\d]{3})?\b/y },
   pin: {
     pattern: /\d{3}[ -]?\d{3}\b|\d{3,8}[A-Z]?\b(?![.,]\d)/y,
-    accept: (_, { isWeak, isMarked }) => isMarked || !isWeak, isDistinct: true
+    accept: (_, { isWeak, isMarked }) => isMarked || !isWeak,
+    isDistinct: true,
   },
   expiry: { pattern: /(?:0?[1-9]|1[0-2]) ?[/-] ?(?:20)?\d\d(?![\d/-])/y },
   age: { pattern: /(?:1[01]\d|\d\d?)(?: years? \d\d? months?)?(?![\w%/]|[.,:]\d)/iy },

@@ -11,7 +11,7 @@ describe('network', () => {
   };
 
   it('reads a long text in windows, and finds the same on either side of a seam', () => {
-    const rows = outputsOf('Then Ana Ruiz left Lyon by train. '.repeat(200));
+    const rows = outputsOf('Then Ana Ruiz left Oslo by train. '.repeat(200));
     const likeliest = (index: number) => rows.get(index)?.indexOf(Math.max(...rows.get(index)!.slice(0, 12))) ?? 0;
     for (let index = 0; index < 1600; index += 8)
       expect([1, 2, 3, 4].map((at) => likeliest(index + at))).toEqual([1, 1, 0, 3]);
@@ -50,7 +50,7 @@ describe('tagger', () => {
   });
 
   it('knows which names are everyday words too', () => {
-    expect(['Mark', 'hill', 'Vogel', 'Ingrid', 'okafor'].map((word) => TAGGER.isOrdinary(word))).toEqual([
+    expect(['Mark', 'hill', 'Baker', 'Ingrid', 'okafor'].map((word) => TAGGER.isOrdinary(word))).toEqual([
       true,
       true,
       true,

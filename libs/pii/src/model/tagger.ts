@@ -94,7 +94,10 @@ function isGreeting(tokens: readonly Token[], index: number): boolean {
   let first = index;
   while (first > 0 && index - first < 4 && tokens[first - 1]!.cue === cue) first--;
   const before = tokens[first - 1];
-  return tokens[first]!.gap === Gap.Line || (before!.word.isSymbol && !hasRole(tokens[first - 2]?.cue, 'titles') && !tokens[first - 2]?.cue?.label);
+  return (
+    tokens[first]!.gap === Gap.Line ||
+    (before!.word.isSymbol && !hasRole(tokens[first - 2]?.cue, 'titles') && !tokens[first - 2]?.cue?.label)
+  );
 }
 
 const ADDRESS = KINDS.indexOf('STREET_ADDRESS');
@@ -102,7 +105,7 @@ const ADDRESS = KINDS.indexOf('STREET_ADDRESS');
 function beginsAnother({ word, gap }: Token, { beginning, chances, score }: Tagged, wordsBefore: number): boolean {
   if (word.isSymbol) return false;
   // A lone name and the next are mostly a first and a last one.
-  if (wordsBefore === 1 && gap === Gap.Space && word.case === Case.Title) return beginning > 0.95;
+  if (wordsBefore === 1 && gap === Gap.Space && word.case === Case.Capitalised) return beginning > 0.95;
   // A name is seldom cut by a line break or a column's gap. An address often is.
   return beginning > (gap > Gap.Space && chances[ADDRESS]! < score / 2 ? 0.15 : 0.6);
 }

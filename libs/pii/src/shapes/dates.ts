@@ -136,6 +136,7 @@ export const DATE_SHAPES: Shape[] = [
     /^\d\d$/,
     sticky('i')`(?<=at )(?<=(?:died|passed away|diagnosed|retired) at )\d\d(?![\d:.]\d| ?[ap]\.?m)`,
   ),
+  age("one's own age", /^[1-9]\d$/, sticky('i')`(?<=m )(?<=\bi(?:['’]| a)?m )\d\d(?= and\b| now\b|[,.!](?!\d)|$)`),
   age(
     'age in words',
     new RegExp(`^${NUMBER_WORD}$`, 'i'),

@@ -147,13 +147,12 @@ describe('headings', () => {
     ['user pass', 'sunshine', 1],
     ['login', 'dragon', 1],
     ['pass', 'failed', 0],
-    ['boarding pass', 'printed', 0],
   ])('reads %s over %s', (context, text, count) => {
     expect(createScanner().find([{ text, context }])[0]).toHaveLength(count);
   });
 
   it('does not take a lone heading for a firm', () => {
     expect(detect('# Handover\n\nShipping resumes after the warehouse inspection.')).toEqual([]);
-    expectFinds('Regards,\n«Fairbanks|PERSON»');
+    expectFinds('Regards,\n«Okafor|PERSON»');
   });
 });

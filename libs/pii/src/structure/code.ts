@@ -35,7 +35,9 @@ const isCodeLine = (line: string) => line.length <= LONGEST_LINE && CODE_LINE.te
 /** As `password`, `newUser` and `db_secret` are, and passwords that are worth the name are not. */
 export function isMadeOfWords(name: string): boolean {
   if (/^\p{L}\p{Ll}*$/u.test(name)) return TAGGER.isOrdinary(name);
-  return splitIdentifier(name).split(/[ ._-]+/).every((part) => /^\p{L}*$/u.test(part) && (part.length < 3 || TAGGER.isOrdinary(part)));
+  return splitIdentifier(name)
+    .split(/[ ._-]+/)
+    .every((part) => /^\p{L}*$/u.test(part) && (part.length < 3 || TAGGER.isOrdinary(part)));
 }
 
 /** Whether a stretch is a part of a program's own words, and not of a literal, a comment or a setting. */
@@ -62,14 +64,17 @@ export function isExpression(text: string, span: Span): boolean {
   const name = IDENTIFIERS.exec(value)?.[0];
   if (!name) return /^[[({!]/.test(value) && isInCode(text, span);
   const isCalled =
-    /^(?:\((?:[)"'\s]|\d+\)(?:[, ]|$)|[A-Za-z_][\w.]*[,)(=]|$)|\[["':])/.test(value.slice(name.length)) && !/\d/.test(name.slice(-1));
+    /^(?:\((?:[)"'\s]|\d+\)(?:[, ]|$)|[A-Za-z_][\w.]*[,)(=]|$)|\[["':])/.test(value.slice(name.length)) &&
+    !/\d/.test(name.slice(-1));
   // A command that makes the value, as PowerShell writes it.
   const takesArguments = /^[A-Z][A-Za-z]+-[A-Z][A-Za-z]+ ["'$-]/.test(value);
   return (
     isCalled ||
     takesArguments ||
     HOLDER.test(name) ||
-    (/^[$@&]?\D+\d?$/.test(name) && (isMadeOfWords(name.replace(/^[$@&]|\d$/g, '')) || /[a-z](?:[A-Z_.]|->)/.test(name) || name.length < 7) && isInCode(text, { start: span.start, end: span.start + name.length }))
+    (/^[$@&]?\D+\d?$/.test(name) &&
+      (isMadeOfWords(name.replace(/^[$@&]|\d$/g, '')) || /[a-z](?:[A-Z_.]|->)/.test(name) || name.length < 7) &&
+      isInCode(text, { start: span.start, end: span.start + name.length }))
   );
 }
 

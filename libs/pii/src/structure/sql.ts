@@ -37,6 +37,17 @@ const bare = (name: string) =>
     .trim()
     .replace(/^.*\./, '');
 
+/** A table's definition holds data only in its strings and comments. `first_name text` names nobody. */
+function definitionAt(text: string, end: number, definitions: string): Block {
+  const start = end - definitions.length;
+  const parts = [...definitions.matchAll(/'(?:[^']|'')*'|--.*|\/\*[^]*?\*\//g)];
+  return {
+    start,
+    end,
+    parts: parts.map(({ 0: each, index }) => partAt(text, start + index, start + index + each.length)),
+  };
+}
+
 /** The rows of `INSERT` and `COPY`, each value under its column. */
 export function sqlBlocks(text: string): Block[] {
   const blocks: Block[] = [];
@@ -53,6 +64,7 @@ export function sqlBlocks(text: string): Block[] {
         bare(created),
         defined.filter((name) => !CONSTRAINT.test(name)),
       );
+      if (text[STATEMENT.lastIndex] === ';') blocks.push(definitionAt(text, STATEMENT.lastIndex, definitions!));
       continue;
     }
     const columns = withNameParts(names?.split(',').map(bare) ?? columnsOf.get(bare(table!)) ?? []);

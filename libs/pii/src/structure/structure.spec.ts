@@ -71,6 +71,10 @@ describe('SQL', () => {
       "CREATE TABLE t (qty int, passcode char(4));\nINSERT INTO t VALUES (4821,'[PASSWORD]'),(1,'[PASSWORD]');",
     ],
     [
+      "CREATE TABLE t (\n    first_name text,\n    email text DEFAULT 'ana@example.com'\n);",
+      "CREATE TABLE t (\n    first_name text,\n    email text DEFAULT '[EMAIL_ADDRESS]'\n);",
+    ],
+    [
       'COPY t (qty, password) FROM stdin;\n8\tshadow\n9\t\\N\n\\.\n',
       'COPY t (qty, password) FROM stdin;\n8\t[PASSWORD]\n9\t\\N\n\\.\n',
     ],
@@ -89,6 +93,12 @@ describe('code, settings and their look-alikes', () =>
     product_id=4155550142 phone=«4155550143|PHONE_NUMBER»
     Version=4.0.0.0 from «10.0.0.4|IP_ADDRESS»
     See http://loinc.org/2160-0 and «http://example.org/2160-0|URL».
+    Welcome «Priya Raman|PERSON», please sit.
+    This is Mr «Welcome|PERSON».
+    Buenos días, vivo en «Buenos Aires|LOCATION».
+    It listens on port 8080 in «Port Arthur|LOCATION».
+    # Handover⏎⏎# «Kofi Mensah|PERSON»
+    Grant the request. «Mark|PERSON» said so.
     A titer of 1:32 at «1:32|DATE_TIME».
     <add key="DbPassword" value="«tulip77|PASSWORD»" />
     <p>Mail «kim&#64;example.com|EMAIL_ADDRESS» &amp; call</p>
