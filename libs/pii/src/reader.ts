@@ -63,14 +63,11 @@ export class Reader {
         this.guessesIn(whole, tokens, ranked, least, !!passage.context && !passage.before),
         labels,
       );
-      // A heading or a key is a name only if it is written as a full one is.
-      for (const each of guessed)
-        if (
-          passage.isHeading
-            ? isFullName(whole, each)
-            : !isUnderThings || !['LOCATION', 'ORGANIZATION'].includes(each.type)
-        )
-          ranked.push(each);
+      const fits = (each: Finding) =>
+        passage.isHeading
+          ? namesSomeone(whole, each)
+          : !isUnderThings || !['LOCATION', 'ORGANIZATION'].includes(each.type);
+      for (const each of guessed) if (fits(each)) ranked.push(each);
     }
     return { findings: own(joinAddresses(whole, settle(whole, ranked))), unreadable: own(legibility.runsIn(tokens)) };
   }
@@ -127,8 +124,13 @@ function leadOf({ text, context, before }: Passage): string {
     .trim()}: `;
 }
 
-const isFullName = (text: string, { type, start, end }: Finding) =>
-  type === 'PERSON' && /\S \S|^\p{Lo}/u.test(text.slice(start, end));
+/** A heading or a key is someone's only if it is written as a full name is, or has a word that is nothing but a name. */
+function namesSomeone(text: string, { type, start, end }: Finding): boolean {
+  const value = text.slice(start, end);
+  if (type === 'PERSON' && /\S \S|^\p{Lo}/u.test(value)) return true;
+  const isName = (word: string) => TAGGER.isName(word) && !TAGGER.isOrdinary(word);
+  return (type === 'PERSON' || type === 'USERNAME') && value.split('.').some(isName);
+}
 
 const shifted = (finding: Finding, by: number) => moved(finding, finding.start + by, finding.end + by);
 

@@ -81,6 +81,7 @@ export function findingOf(
 /** The least score at which a name counts. An everyday word is far more often just that. */
 function doubtOfName(tokens: readonly Token[], first: number, last: number, kind: string): number {
   if (isNumberedThing(tokens, first, last)) return NEVER;
+  if (hasRole(tokens[first - 1]?.cue, 'titles') && tokens[first]!.word.case === Case.Capitalised) return 0;
   const { text, case: spelling } = tokens[last]!.word;
   // `mGarcia` and `JohnSmith` are names, and `n.peerEpoch` and `LoadBalancer` are not.
   if (spelling === Case.Mixed && /^\p{Ll}{3}/u.test(text) && isInIdentifier(tokens, last, last)) return NEVER;

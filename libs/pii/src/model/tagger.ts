@@ -28,6 +28,9 @@ export interface Model {
 /** What the odds of each kind count for. A missed person costs most, and a doubtful number is seldom anyone's. */
 const WEIGHTS = [1.5, 0.8, 1, 1, 0.4, 0.4, 0.2, 0.2, 0.15, 0.15, 0.2];
 
+/** Chats drop the capital that the model leans on, so a word known only as a name gets better odds without it. */
+const QUIET_NAME = 8;
+
 /** A word with this chance does not part two that belong to a name. */
 const FAINT = 0.04;
 
@@ -42,12 +45,13 @@ interface Tagged {
   chances: number[];
 }
 
-function taggedAt(index: number, outputs: Float64Array): Tagged {
+function taggedAt(index: number, outputs: Float64Array, { word }: Token): Tagged {
+  const isQuietName = word.case === Case.Lower && isName(word.text) && !isOrdinary(word.text);
   const chances: number[] = [];
   let odds = 0;
   for (let kind = 0; kind < KINDS.length; kind++) {
     const lead = outputs[kind + 1]! - outputs[0]!;
-    chances.push(lead < -9 ? 0 : WEIGHTS[kind]! * Math.exp(lead));
+    chances.push(lead < -9 ? 0 : WEIGHTS[kind]! * Math.exp(lead) * (isQuietName && kind === 0 ? QUIET_NAME : 1));
     odds += chances[kind]!;
   }
   for (let kind = 0; kind < KINDS.length; kind++) chances[kind]! /= 1 + odds;
@@ -57,7 +61,7 @@ function taggedAt(index: number, outputs: Float64Array): Tagged {
 function guess(tokens: readonly Token[], threshold: number): Guess[] {
   const tagged: Tagged[] = [];
   loadNetwork().run(tokens, (index, outputs) => {
-    const each = taggedAt(index, outputs);
+    const each = taggedAt(index, outputs, tokens[index]!);
     if (each.score < Math.min(threshold, FAINT) || isSyntax(tokens, index) || isGreeting(tokens, index)) return;
     let at = tagged.length;
     for (; at > 0 && tagged[at - 1]!.index > index; at--) tagged[at] = tagged[at - 1]!;

@@ -1,7 +1,9 @@
 import { patternOf } from '../language/languages';
-import { END, START, sticky, type Shape } from './shape';
+import { anyOf, END, START, sticky, type Shape } from './shape';
 
 const ANGLE = String.raw`\d{1,3}° ?(?:\d\d?(?:\.\d{1,6})?['′] ?(?:\d\d?(?:\.\d{1,6})?(?:"{1,2}|''|″) ?)?)`;
+
+const STREET = anyOf('St Street Ave Avenue Rd Road Blvd Boulevard Ln Lane Dr Drive Ct Way Pkwy Hwy');
 
 export const PLACE_SHAPES: Shape[] = [
   {
@@ -10,6 +12,14 @@ export const PLACE_SHAPES: Shape[] = [
     score: 0.6,
     at: /^(?:[A-Z]{1,2}\d[A-Z\d]{0,4}|\d{2,5})$/,
     pattern: sticky('u')`${START}${patternOf('postcode')}${END}`,
+    isDoubtful: true,
+  },
+  {
+    name: 'house number and street',
+    type: 'STREET_ADDRESS',
+    score: 0.5,
+    at: /^[1-9]\d{1,4}$/,
+    pattern: sticky()`${START}\d+ (?:[NSEW]{1,2}\.? )?(?:[A-Z][a-z]{2,20} ){1,3}${STREET}(?![\w-]|\.? [A-Z][a-z])`,
     isDoubtful: true,
   },
   {

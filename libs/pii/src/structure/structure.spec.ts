@@ -99,6 +99,9 @@ describe('code, settings and their look-alikes', () =>
     It listens on port 8080 in «Port Arthur|LOCATION».
     # Handover⏎⏎# «Kofi Mensah|PERSON»
     Grant the request. «Mark|PERSON» said so.
+    Seller: «3307 E Saguaro Dr|STREET_ADDRESS», blue garage
+    dis à «maxence|PERSON» que j'ai changé le code
+    {"«Gustavo|PERSON»": ["read"], "Summary": ["read"]}
     A titer of 1:32 at «1:32|DATE_TIME».
     <add key="DbPassword" value="«tulip77|PASSWORD»" />
     <p>Mail «kim&#64;example.com|EMAIL_ADDRESS» &amp; call</p>
