@@ -79,7 +79,7 @@ describe('a table in a PDF', () => {
   });
 
   it('is read the same from a picture', async () => {
-    const picture = await pictureOfPage(header + row(65, 'Paper', '00482913', '771001') + row(45, 'Tape', '00482914'));
+    const picture = await pictureOfPage(header + row(65, 'paper', '00482913', '771001') + row(45, 'tape', '00482914'));
     const { counts } = await redact('a.png', await picture.toBuffer(), { scanner: createScanner() });
     expect(counts).toEqual({ HEALTHCARE_ID: 2 });
   });
