@@ -13,6 +13,23 @@ const RIVAL = 0.7;
 const SAMPLE_BYTES = 1 << 20;
 const CURE = 'Name it with --encoding, or as the charset of the media type, as in "text/csv; charset=windows-1250".';
 
+// The patterns from here on read bytes. Each is UTF-8 that text in a legacy encoding does not make by chance.
+/** A Latin letter, unless its bytes may as well be a capital and what follows it, as in HYVÄ”, PÄŤ or ORĂŞEL. */
+const ACCENTED =
+  /(?!(?<=[A-Z\xc0-\xde]).(?:[\x8d\x8e\x92\x96\x97\xa0\xad]|[\x85\x93\x94\xbb](?![A-Za-z])|[\x8a\xaa][A-Z]))[\xc3-\xc5\xc8][\x80-\xbf]/
+    .source;
+const UTF8_AMONG_SINGLE_BYTES = new RegExp(
+  [
+    `[A-Za-z]${ACCENTED}(?![\\xe0-\\xff])|${ACCENTED}[A-Za-z]`,
+    // A Vietnamese vowel, though not the end of «está»—.
+    /\xe1[\xba\xbb][\x80-\x95\x98-\x9f\xa1-\xbf][a-z]/.source,
+    // A word in Greek, Cyrillic, Hebrew or Arabic, or in a script of Asia.
+    /(?:[\xce-\xd1\xd7-\xd9][\x80-\xbf]){3}|(?:[\xe0-\xed][\x80-\xbf]{2}){2}/.source,
+  ].join('|'),
+);
+const UTF8_AMONG_DOUBLE_BYTES = /(?:[\xe3-\xed][\x80-\xbf]{2}){3}(?![\x80-\xbf])/;
+const DOUBLE_BYTE = /932|949|jis|^gb|^euc|big5/i;
+
 /** The encoding that a byte order mark or the sender states. */
 export function statedEncoding(bytes: Buffer, charset?: string): string | undefined {
   const start = bytes.toString('hex', 0, 3);
@@ -43,8 +60,11 @@ function guessEncoding(bytes: Buffer): string {
   // A few names do not tell these two apart, and the wrong one only changes their accents.
   const names = likely.filter((name) => name !== 'Windows-1250' || !likely.includes('Windows-1252'));
   const [encoding] = names;
-  if (isDamagedUtf8(sample, encoding))
-    throw new DocumentError('unsupported', `The text is partly UTF-8, so its encoding is in doubt. ${CURE}`);
+  if (isDamagedUtf8(sample, encoding) || (encoding && hasUtf8Word(bytes, encoding)))
+    throw new DocumentError(
+      'unsupported',
+      `The text is partly UTF-8, so its encoding is in doubt. If it mixes encodings, convert it to one. ${CURE}`,
+    );
   if (!encoding || names.length > 1) throw new DocumentError('unsupported', `The text's encoding is in doubt. ${CURE}`);
   return encoding;
 }
@@ -64,6 +84,12 @@ function isDamagedUtf8(bytes: Buffer, guess?: string | null): boolean {
   const characters = bytes.toString().match(/[^\0-\x7f]/gu) ?? [];
   const strays = characters.filter((character) => character === '\ufffd').length;
   return (characters.length - strays) * (guess?.startsWith('Windows-') ? 10 : 1) >= strays;
+}
+
+/** One name in UTF-8 would be misread, however much text in the guessed encoding stands around it. */
+function hasUtf8Word(bytes: Buffer, guess: string): boolean {
+  const word = DOUBLE_BYTE.test(guess) ? UTF8_AMONG_DOUBLE_BYTES : UTF8_AMONG_SINGLE_BYTES;
+  return word.test(bytes.toString('latin1'));
 }
 
 export function decodeText(bytes: Buffer, encoding: string): { text: string; mark: string } {

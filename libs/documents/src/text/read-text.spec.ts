@@ -52,6 +52,32 @@ describe('plain text', () => {
     },
   );
 
+  it.each([
+    ['windows-1252', 'It’s fine. ', 12, 'Łukasz'],
+    ['windows-1252', 'It’s fine. ', 120_000, 'José'],
+    ['windows-1252', 'It’s fine. ', 200, 'MUÑOZ'],
+    ['windows-1252', 'It’s fine. ', 200, 'Nguyễn'],
+    ['windows-1252', 'It’s fine. ', 200, 'Иван'],
+    ['windows-1252', 'It’s fine. ', 200, '王明'],
+    ['windows-1251', 'Всё в порядке, спасибо. ', 200, 'Łukasz'],
+    ['shift_jis', '明日までに折り返しのお電話をください。', 200, '山田太郎'],
+  ])('refuses %s (%j, %i times) that goes on with %s in UTF-8', async (encoding, line, times, name) => {
+    const bytes = Buffer.concat([
+      iconv.encode(line.repeat(times), encoding),
+      Buffer.from(`Please call ${name} today.`),
+    ]);
+    await expect(redact('a.txt', bytes)).rejects.toThrow(/partly UTF-8.*mixes encodings/);
+  });
+
+  it.each(['„Gruß“', '«\u00a0été\u00a0»', '”HYVÄ”', 'PÅ\u00a0svenska', '«está»—dijo', '“IRMÃ”', 'CAFÉ’s'])(
+    'takes %j, which is UTF-8 by chance, for Windows-1252',
+    async (words) => {
+      const text = `${'It’s fine. '.repeat(30)}${words}`;
+      const found = await detectDocument({ bytes: iconv.encode(text, 'windows-1252') }, { scanner: finding('.+') });
+      expect(found).toMatchObject([{ text }]);
+    },
+  );
+
   it('takes UTF-16 without a mark only by name, and no unknown name', async () => {
     const bytes = Buffer.from('Ask Victor Prescott', 'utf16le');
     const read = (mediaType?: string) => detectDocument({ bytes, mediaType }, { scanner });
