@@ -159,6 +159,17 @@ describe("an environment's large policy", () => {
     await installation.sql('DELETE FROM stream_heads WHERE id = $1', [old]);
     expect([await forget(0), await forget(2)]).toEqual([1, 0]);
   });
+
+  it('keeps a task off the shared thread only if the request has a long list indexed anew', async () => {
+    await save({ action: 'label', always: terms('a', 20) });
+    const queueUnder = async (policy?) => {
+      const task = await owner.send('/redact ana@example.com', { metadata: { blotter: { policy } } });
+      expect(firstText(task)).toBe('[EMAIL_ADDRESS]');
+      return (await installation.events(task.id))[0].data.turn.route.queue;
+    };
+    const policies = [undefined, { never: ['foo'] }, { always: ['foo'] }, { never: terms('n', 0) }];
+    expect(await Promise.all(policies.map(queueUnder))).toEqual(['text', 'text', 'long-text', 'long-text']);
+  });
 });
 
 describe('a gateway that is short of room', () => {

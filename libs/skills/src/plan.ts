@@ -13,7 +13,7 @@ import { answeredSkill, answersOf, isOnlyAnswers, whichSkill } from './answers';
 import { BUILT_IN, commandFor, SkillCatalog } from './catalog';
 import { commandOf, withoutCommand } from './command';
 import { delegationPolicy, policyFor, policyOfQuestion, policySource, type SkillRequest } from './policy-for';
-import { hasFiles, isShortText, needsRestore, routeOf } from './route';
+import { hasFiles, indexingCost, isShortText, needsRestore, routeOf } from './route';
 import type { SkillInfo } from './skill';
 
 /** The pieces of a task that it takes to plan a message to it. */
@@ -34,14 +34,12 @@ export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?:
   const route = plan.route ?? plan.chosen ?? asked?.turns[0]!.route;
   const choice = route?.skill === BUILT_IN.delegate.id ? delegationPolicy(request) : policyFor(request);
   const { policy } = choice;
+  // A chosen skill also works on an earlier message, whose length is not counted here.
+  const isSlow = () =>
+    (plan.chosen && policy?.patterns?.length) || !isShortText(request.message.parts, policy, indexingCost(choice));
   for (const routed of [plan.route, plan.chosen]) {
-    // Matching can be slow, and must not hold up the thread that all short tasks share.
-    if (
-      routed?.queue === 'text' &&
-      policy?.patterns?.length &&
-      (plan.chosen || !isShortText(request.message.parts, policy))
-    )
-      routed.queue = 'long-text';
+    // Matching and indexing can be slow, and must not hold up the thread that all short tasks share.
+    if (routed?.queue === 'text' && isSlow()) routed.queue = 'long-text';
   }
   return Object.assign(plan, asked ? policyOfQuestion(request, choice) : choice);
 }
