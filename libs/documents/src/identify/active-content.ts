@@ -12,17 +12,28 @@ const SCRIPT_IN_XML =
   /xmlns(?::\w+)?=["']http:\/\/www\.w3\.org\/(?:1999\/xhtml|2000\/svg)["'][^]*<(?:\w+:)?script[\s>]/;
 const COMMENTS = /^(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/;
 const CMDLET =
-  /(?:Invoke-(?:WebRequest|RestMethod|Expression|Command)|Set-(?:ExecutionPolicy|StrictMode|Location|Content|Item)|Get-(?:ChildItem|Content|Item|Process|Service)|New-(?:Item|Object)|Write-(?:Host|Output)|Remove-Item|Start-Process) /;
+  /(?:Invoke-(?:WebRequest|RestMethod|Expression|Command)|Set-(?:ExecutionPolicy|StrictMode)|Write-(?:Host|Output)) /;
+/** These also read as English, which they are if plain words follow, with no parameter or pipe on the line. */
+const WORDLIKE_CMDLET =
+  /(?:Set-(?:Location|Content|Item)|Get-(?:ChildItem|Content|Item|Process|Service)|New-(?:Item|Object)|Remove-Item|Start-Process) (?:(?!- |[A-Za-z]+[,:]? +(?:- )?\w)|.*(?: -[A-Za-z]|\|))/;
+/** Any verb and noun, with a parameter's value or with a variable that no plain word follows. */
+const ANY_CMDLET =
+  /(?:Invoke|Set|Get|New|Write|Remove|Start)-[A-Z]\w+ +(?:-[A-Z]\w+ +[-$"']|\$[A-Za-z]\w*\b(?![,.:]? +(?:- )?[A-Za-z]))/;
+/** Brackets that hold a plural's ending, or plain words after which a sentence goes on, make no call. */
+const CALL = /(?:alert|eval|fetch|require|setTimeout)\((?!e?s\)|[\w -]+\)(?: *:|,? +(?:- )?\w+(?![\w(=]|\.\w| =)))/;
 /** Each needs more than a word that a sentence may begin with. */
 const SCRIPT = new RegExp(
   `^(?:${[
     CMDLET,
-    /#!\s*\/|<\?php|@echo off|(?:Invoke|Set|Get|New|Write|Remove|Start)-[A-Z]\w+ +(?:-[A-Z]\w+ +[-$"']|\$[A-Za-z])/,
+    WORDLIKE_CMDLET,
+    ANY_CMDLET,
+    CALL,
+    /#!\s*\/|<\?php|@echo off/,
     /["']use strict["']|(?:const|let|var) +(?:[\w$]+|[{[][^=\n]*) *= *\S.*(?:[;{([]|\w\(.*\))\s*(?:\n|$)/,
     /[(!]?(?:async +)?function\b[ *]*[\w$]* *\([^)]*\) *\{|\((?:async *)?\(\) *=>/,
     /import +["'][\w@./:-]+["'];|import +(?:[\w$]+|\* as [\w$]+|(?:[\w$]+, *)?\{[^}]*\}) from ["'][a-z@.][\w@./:-]*["']/,
     /export +(?:default +(?:function|class|[{[]|[\w$]+;)|const [\w$]+ *=|function [\w$]+\(|class [\w$]+ *(?:\{|extends))/,
-    /(?:alert|eval|fetch|require|setTimeout)\((?!e?s\))|(?:console|document|window|module)\.[\w.]+ *[(=]/,
+    /(?:console|document|window|module)\.[\w.]+ *[(=]/,
     /import [a-z_.]+(?:, [a-z_.]+)*\r?\n\s*(?:import |from |def |class |#|[\w.]+(?:\(| *=))|from [a-z_.]+ import \w+(?:, \w+)*\r?\n|def \w+\(.*\):/,
   ]
     .map((pattern) => pattern.source)
