@@ -33,7 +33,14 @@ it('detects, under a policy', async () => {
 
 it('takes personal data out of names unless told to keep them, and goes on past a bad file', async () => {
   const pdf = file('letter.pdf', await makePdf(() => ({ content: showing('Write to ana@example.com') })));
-  const named = [file('ana@example.com.txt', 'fine'), file('bo@example.com.txt', 'too'), file('upc.csv', 'a,b')];
+  const named = [
+    file('ana@example.com.txt', 'fine'),
+    file('bo@example.com.txt', 'too'),
+    file('upc.csv', 'a,b'),
+    file('ssn-078-05-1120.txt', 'fine'),
+    file('AB123456C.txt', 'fine'),
+    file('report-2023-2024.txt', 'fine'),
+  ];
   const policy = file('labels.json', '{"action": "label"}');
   const { code, stderr } = await run([
     'redact',
@@ -49,7 +56,10 @@ it('takes personal data out of names unless told to keep them, and goes on past 
   expect(readdirSync(at('out')).sort()).toEqual([
     '[EMAIL_ADDRESS] (2).txt',
     '[EMAIL_ADDRESS].txt',
+    '[UK_NINO].txt',
     'letter.pdf',
+    'report-2023-2024.txt',
+    'ssn-[US_SSN].txt',
     'upc.csv',
   ]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/bad.json: .*corrupt[^]*written as \[EMAIL/)]);

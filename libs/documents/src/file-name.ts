@@ -4,9 +4,21 @@ import { encoded, whole } from './core/editable-text.js';
 import type { Inspector } from './core/inspector.js';
 import type { FileType } from './identify/file-types.js';
 
-/** The same scanner, without the findings that score less. */
+/** A national ID that is known by its form or label scores modestly, but is no ordinary word that was taken for a name. */
+const LONG_NUMBER = /^(?:\D*\d){6}/;
+
+/** The same scanner, without the findings that score less, unless they are long numbers. */
 export function atLeast(threshold: number, scanner: Scanner): Pick<Scanner, 'find'> {
-  return { find: (passages) => scanner.find(passages).map((found) => found.filter(({ score }) => score >= threshold)) };
+  return {
+    find: (passages) =>
+      scanner
+        .find(passages)
+        .map((found, index) =>
+          found.filter(
+            ({ score, start, end }) => score >= threshold || LONG_NUMBER.test(passages[index]!.text.slice(start, end)),
+          ),
+        ),
+  };
 }
 
 export const asFileName = (text: string): string => text.replace(/[/\\:*?"<>|]/g, '_');

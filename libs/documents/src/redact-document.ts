@@ -33,7 +33,7 @@ export interface RedactOptions extends DetectOptions {
   replacer: Replacer;
   /** Turns every PDF page into a picture, which leaves nothing of its fonts or spacing. */
   rasterize?: boolean;
-  /** The least score of a finding in the file's name that the content does not bear out. */
+  /** The least score of a finding in the file's name that the content does not bear out. A long number needs none. */
   nameThreshold?: number;
   onReplace?: (replaced: { place: Place; type: string; replacement: string; reason?: string }) => void;
 }
