@@ -121,3 +121,36 @@ describe("a skill's notes", () => {
     expect((await say(client, 'last', 'long')).recalled).toHaveLength(4);
   });
 });
+
+describe("a follow-up, after the environment's policy has changed,", () => {
+  const large = { never: times(200, (index) => `harmless term ${index}`) };
+  const lastText = ({ artifacts }) => artifacts.at(-1).parts[0].text;
+
+  it.each([
+    ['none', null],
+    ['a small one', { always: ['falcon'] }],
+    ['a large one', large],
+  ])('adds the new review, terms and patterns to %s, and keeps the tokens', async (_, before) => {
+    const { client: admin, environmentId } = await newOrganization(client);
+    const setPolicy = (policy) => api(admin, 'PATCH', `/api/environments/${environmentId}`, { policy });
+    const send = (text) => admin.at('/rest/a2a').send(text, { taskId: first.id, configuration: { blocking: true } });
+    await setPolicy(before);
+    const first = await admin.send('/redact ana@example.com', options({ policy: { entities: { CUSTOM: 'label' } } }));
+
+    await setPolicy({
+      review: true,
+      always: ['zebrafish'],
+      patterns: [{ type: 'CUSTOM', regex: 'tank q+' }],
+      consistency: 'environment',
+    });
+    for (let round = 0; round < 2; round++) {
+      const asked = await send('the zebrafish in tank qq of Mary Jones, ana@example.com');
+      expect(asked.status.state).toBe('input-required');
+      const [words, email] = lastText(await send('approve')).split(', ');
+      expect([words, email]).toEqual([
+        expect.stringMatching(/^the \[CUSTOM] in \[CUSTOM] of \[PERSON_\w+]$/),
+        lastText(first),
+      ]);
+    }
+  });
+});

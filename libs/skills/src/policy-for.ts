@@ -22,7 +22,8 @@ export function policySource({ state, turns: [turn], content, sender }: LiveTask
 
 /** The request's policy over the environment's, or else the one that the message inherits. */
 export function policyFor({ options, environment, inherited }: SkillRequest): PolicyChoice {
-  if (options.policy === undefined) return inherited && !environment.locked ? inherited : over(environment);
+  if (options.policy === undefined)
+    return inherited && !environment.locked ? caughtUp(inherited, environment) : over(environment);
   if (environment.locked)
     throw invalid("metadata.blotter.policy is refused: this environment's policy is locked. Leave it out.");
   try {
@@ -42,6 +43,28 @@ export function delegationPolicy({ options, environment }: SkillRequest): Policy
 export function policyOfQuestion({ options, inherited = {} }: SkillRequest, given: PolicyChoice): PolicyChoice {
   if (options.policy === undefined || isDeepStrictEqual(given.policy, inherited.policy ?? {})) return inherited;
   throw invalid('metadata.blotter.policy cannot be changed by an answer. Leave it out.');
+}
+
+/** An inherited policy with the review, terms and patterns that the environment has gained. The rest stays, and so do tokens. */
+function caughtUp(inherited: PolicyChoice, { policy: current, policyId }: SkillRequest['environment']): PolicyChoice {
+  const { policy = {}, shared } = inherited;
+  if (!current || (shared && shared.id === policyId)) return inherited;
+  const [always, patterns] = [lacking(policy.always, current.always), lacking(policy.patterns, current.patterns)];
+  const gained: Policy = {
+    ...(current.review && !policy.review && { review: true }),
+    ...(always.length > 0 && { always }),
+    ...(patterns.length > 0 && { patterns }),
+  };
+  if (Object.keys(gained).length === 0) return inherited;
+  return {
+    policy: mergePolicies(policy, gained),
+    shared: shared && { id: shared.id, own: mergePolicies(shared.own ?? {}, gained) },
+  };
+}
+
+function lacking<Item>(had: Item[] = [], wanted: Item[] = []): Item[] {
+  const known = new Set(had.map((item) => JSON.stringify(item)));
+  return wanted.filter((item) => !known.has(JSON.stringify(item)));
 }
 
 const over = ({ policy, policyId }: SkillRequest['environment'], own?: Policy): PolicyChoice => ({
