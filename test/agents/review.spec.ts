@@ -109,6 +109,46 @@ it('replaces an added term that the policy keeps, or that a dropped finding hold
   expect(firstText(await decide(task, answers))).toMatch(/^ask \[EMAIL_ADDRESS\] about the \[CUSTOM\w*\]$/);
 });
 
+it.each([
+  ['data', data({ note: 'zebrafish for ana@example.com', x: 'zebrafish ends' }), '[CUSTOM] for ana@example.com'],
+  [
+    'a CSV file',
+    inlineFile('a.csv', 'note,x\nzebrafish for ana@example.com,zebrafish ends'),
+    'note,x\n[CUSTOM] for ana@example.com,[CUSTOM] ends',
+  ],
+])('replaces an added term, and nothing else, in a kept field of %s', async (_, part, expected) => {
+  const policy = { review: true, action: 'label', fields: { note: 'keep' } };
+  const task = await sender.send(part, { ...underReview, metadata: { blotter: { skill: 'pii-redact', policy } } });
+  expect(await resultOf((await decide(task, { add: ['zebrafish'] })).artifacts[0])).toBe(expected);
+});
+
+it.each([
+  [{ preset: 'hipaa' }, /^seen on \[DATE_TIME] and on 2019$/],
+  [{ action: 'synthesize' }, /^seen on \[DATE_TIME] and on \w+ \d+, \d{4}$/],
+])('leaves no added term in what %j makes of a value', async (policy, expected) => {
+  const task = await sender.send('/redact seen on March 3, 2021 and on May 5, 2019', {
+    metadata: { blotter: { policy: { review: true, ...policy } } },
+  });
+  expect(firstText(await decide(task, { add: ['2021'] }))).toMatch(expected);
+});
+
+it("leaves no added term in a file's generalized field", async () => {
+  const policy = { review: true, fields: { seen: { type: 'DATE_TIME', action: 'generalize' } } };
+  const task = await sender.send(inlineFile('a.csv', 'seen\n2021-03-03\n2019-05-05'), {
+    ...underReview,
+    metadata: { blotter: { policy } },
+  });
+  expect(await resultOf((await decide(task, { add: ['2021'] })).artifacts[0])).toBe('seen\n[DATE_TIME]\n2019');
+});
+
+it('asks again after an answer with an unknown key, and names it', async () => {
+  const task = await submit('/redact the zebrafish');
+  const { status, artifacts } = await decide(task, { decision: 'approve', ad: ['zebrafish'] });
+  expect([status.state, artifacts]).toEqual(['input-required', []]);
+  expect(status.message.parts[0].text).toMatch(/^No question is called "ad"\. Use "decision", "drop", "add"\./);
+  expect(firstText(await decide(task, { add: ['zebrafish'] }))).toBe('the [CUSTOM]');
+});
+
 it('leaves a dropped occurrence out of what is detected', async () => {
   const task = await submit('/detect ana@example.com or ana@example.com');
   expect((await decide(task, { drop: ['finding-1.1'] })).artifacts[0].parts[0].data.entities).toMatchObject([

@@ -7,9 +7,11 @@ import {
   reportRows,
   type Replaced,
   type Replacer,
+  type Scanner,
   type TaskScanner,
 } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
+import { enforcingTerms } from './added-terms';
 import type { ContentsInput, FileInput, OnProgress, Redactor, RedactorSetup } from './redactor';
 import { detectUnspared, redactUnspared } from './sparing';
 import { TokenCollector } from './token-file';
@@ -21,15 +23,17 @@ const MAX_REPORTED = 10_000;
 /** Does the work on the calling thread. */
 export class LocalRedactor implements Redactor {
   private readonly policy: Policy;
-  private readonly scanner: TaskScanner;
+  private readonly taskScanner: TaskScanner;
+  private readonly scanner: Scanner;
   private readonly replacer: Replacer;
   private readonly tokens = new TokenCollector();
 
   constructor({ policy, key, earlier, remembered }: RedactorSetup) {
     this.policy = policy;
-    this.scanner = createScanner(policy, { remembered });
+    this.taskScanner = createScanner(policy, { remembered });
+    this.scanner = enforcingTerms(this.taskScanner, policy);
     this.replacer = createReplacer(policy, key, this.tokens);
-    if (earlier.length > 0) detectContents(earlier, this.scanner);
+    if (earlier.length > 0) detectContents(earlier, this.taskScanner);
   }
 
   detect(input: ContentsInput) {
@@ -73,11 +77,11 @@ export class LocalRedactor implements Redactor {
   }
 
   unmatchedFields() {
-    return Promise.resolve(this.scanner.unmatchedFields());
+    return Promise.resolve(this.taskScanner.unmatchedFields());
   }
 
   memory() {
-    return Promise.resolve(this.scanner.memory());
+    return Promise.resolve(this.taskScanner.memory());
   }
 
   takeTokens() {

@@ -1,10 +1,10 @@
 import type { DocumentEntity, DocumentInput, RedactedDocument, Spot } from '@blotter/documents';
 import type { Content, Entity, RedactedEntity, Remembered } from '@blotter/pii';
-import type { Policy } from '@blotter/policy';
+import type { ReviewedPolicy } from './added-terms';
 import type { Tokens } from './token-file';
 
 export interface RedactorSetup {
-  policy: Policy;
+  policy: ReviewedPolicy;
   /** Decides which token a value gets. */
   key: Uint8Array;
   /** Earlier text of the task. A value found there is found again wherever it stands. */

@@ -118,6 +118,9 @@ class Review {
     const decision = typeof given === 'string' ? given.trim().toLowerCase().replace(/[.!]$/, '') : '';
     if (/^reject(ed)?$/.test(decision))
       return { state: 'rejected', say: 'The reviewer rejected the findings.' } satisfies Outcome;
+    const keys = QUESTIONS.map(({ id }) => id);
+    const strays = Object.keys(values).filter((key) => !keys.includes(key));
+    if (strays.length > 0) return `No question is called ${quoted(strays)}. Use ${quoted(keys)}.`;
     if (!/^approved?$/.test(decision)) return 'The answer was neither "approve" nor "reject".';
 
     const known = new Set(
