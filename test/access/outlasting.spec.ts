@@ -1,4 +1,6 @@
 // What a principal sets going ends with its access.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CACHE_MS } from '../../libs/identity/src/caller';
 import { startStockAgent } from '../agents/stock-agent';
 import { inlineFile, NO_WAIT, WAIT } from '../support/client';
 import { Installation } from '../support/installation';
@@ -58,6 +60,20 @@ it.each(Object.keys(CASES))('ends links, webhooks and delegations when %s', asyn
   expect(await installation.events(delegated.id)).toContainEqual(
     expect.objectContaining({ type: 'task.canceled', data: { reason: 'sender-revoked' } }),
   );
+});
+
+it('sends nothing out for a paused delegation that is approved after its sender was revoked', async () => {
+  const { client, environmentId } = await newOrganization(operator);
+  const settings = { delegate: { url: agent.url }, policy: { review: true } };
+  await api(client, 'PATCH', `/api/environments/${environmentId}`, settings);
+  const sender = await newKey(client);
+  const { id } = await sender.send('/delegate hello', WAIT);
+  agent.requests.length = 0;
+
+  await api(client, 'DELETE', `/api/keys/${sender.id}`);
+  await sleep(CACHE_MS);
+  expect((await client.send('approve', { taskId: id, ...WAIT })).status.state).toBe('canceled');
+  expect(agent.requests).toEqual([]);
 });
 
 it('leaves a user who is signed in their links while the API is switched off', async () => {
