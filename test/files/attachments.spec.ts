@@ -295,6 +295,10 @@ describe('results', () => {
     expect((await client.send('wrong', { taskId: id })).status.state).toBe('input-required');
     const done = await client.send('open sesame', { taskId: id });
     expect(await selectableText(await download(done.artifacts[0]))).toMatch(/^Write to (?!ana)/);
+    const handoff = client.at('/rest/a2a');
+    await expect(handoff.send('open sesame', { taskId: id })).rejects.toThrow('already has its answer');
+    expect((await handoff.send('/redact more', { taskId: id, ...WAIT })).artifacts).toHaveLength(2);
+    await expect(handoff.send('open sesame\n', { taskId: id })).rejects.toThrow('already has its answer');
     expect(JSON.stringify(await client.get(id))).not.toContain('sesame');
   });
 

@@ -29,6 +29,17 @@ export function answersIn(message: Message): Answer {
   return { message, text: textOf(message), values };
 }
 
+/** Whether a message says again what an answer said, as text or by a question's id. */
+export function repeats(message: Message, answer: Message): boolean {
+  const said = new Set(wordingsIn(answer));
+  return wordingsIn(message).some((wording) => said.has(wording));
+}
+
+function wordingsIn(message: Message): string[] {
+  const { text, values } = answersIn(message);
+  return [text, ...Object.values(values)].flatMap((value) => (typeof value === 'string' && value.trim()) || []);
+}
+
 export function answersOf(part: Part): object | undefined {
   const answers = part.kind === 'data' ? (part.data as { answers?: unknown } | null)?.answers : undefined;
   return answers && typeof answers === 'object' ? answers : undefined;

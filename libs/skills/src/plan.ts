@@ -5,11 +5,12 @@ import {
   isPaused,
   messageAt,
   piecesOf,
+  type Entry,
   type LiveTask,
   type Piece,
   type Plan,
 } from '@blotter/tasks';
-import { answeredSkill, answersOf, isOnlyAnswers, whichSkill } from './answers';
+import { answeredSkill, answersOf, isOnlyAnswers, repeats, whichSkill } from './answers';
 import { BUILT_IN, commandFor, SkillCatalog } from './catalog';
 import { commandOf, withoutCommand } from './command';
 import { delegationPolicy, policyFor, policyOfQuestion, policySource, type SkillRequest } from './policy-for';
@@ -21,12 +22,24 @@ export function piecesToPlan(task: LiveTask, principalId: string): Piece[] {
   const source = policySource(task, principalId);
   const [turn] = task.turns;
   const awaitsSkill = isPaused(task.state) && turn && !turn.route;
-  return [...(source.hasPolicy ? [source] : []), ...(awaitsSkill ? piecesOf(entryAt(task.content, turn.message)) : [])];
+  const messages = [awaitsSkill ? entryAt(task.content, turn.message) : undefined, lastSecret(task, principalId)];
+  return [
+    ...new Set([...(source.hasPolicy ? [source] : []), ...messages.flatMap((entry) => (entry ? piecesOf(entry) : []))]),
+  ];
+}
+
+/** The caller's latest secret answer, unless a secret is asked for now. Another's is left out, or it could be guessed at. */
+function lastSecret({ state, content }: LiveTask, principalId: string): Entry | undefined {
+  if (isPaused(state) && content.status?.asksSecret) return undefined;
+  return content.history.findLast(({ hidden, owner }) => hidden && owner === principalId);
 }
 
 /** Works out which skill and policy a message gets, as a new task or as a message to `task`. */
 export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?: LiveTask): Plan {
   if (task?.answered) throw alreadyAnswered();
+  // Taken as anything else, a password that is sent again would be shown in the history.
+  const secret = task && lastSecret(task, request.caller.principalId);
+  if (secret && repeats(request.message, messageAt(task.content, secret))) throw alreadyAnswered();
   const named = namedSkill(catalog, request);
   const isAnswer = task && isPaused(task.state);
   const plan = isAnswer ? planAnswer(catalog, request, task, named) : planTurn(catalog, request, task, named);
