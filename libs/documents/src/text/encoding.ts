@@ -5,6 +5,7 @@ import { DocumentError } from '../document-error.js';
 
 const BYTE_ORDER_MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 const LATIN = ['Windows-1252', 'Windows-1250'];
+const CYRILLIC = ['windows-1251', 'koi8-r'];
 /** Those of the detector's other languages, and some that would be taken for them if they were not listed. */
 const OTHER_SCRIPTS =
   'windows-1251 cp932 gb18030 koi8-r euc-jp big5 cp949 windows-1253 windows-1255 windows-1256'.split(' ');
@@ -66,7 +67,14 @@ function guessEncoding(bytes: Buffer): string {
       `The text is partly UTF-8, so its encoding is in doubt. If it mixes encodings, convert it to one. ${CURE}`,
     );
   if (!encoding || names.length > 1) throw new DocumentError('unsupported', `The text's encoding is in doubt. ${CURE}`);
-  return encoding;
+  return CYRILLIC.includes(encoding.toLowerCase()) ? cyrillicOf(sample, encoding) : encoding;
+}
+
+/** Each has its capitals where the other has its small letters, and the library expects small ones. */
+function cyrillicOf(sample: Buffer, guess: string): string {
+  const commonLetters = (encoding: string) => iconv.decode(sample, encoding).match(/[оеаинтсрвл]/giu)?.length ?? 0;
+  const other = CYRILLIC.find((name) => name !== guess.toLowerCase())!;
+  return commonLetters(other) > commonLetters(guess) ? other : guess;
 }
 
 /** The bytes less their long stretches of ASCII, which would drown out the few that tell. */

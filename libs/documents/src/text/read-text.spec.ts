@@ -2,6 +2,7 @@ import { createScanner } from '@blotter/pii';
 import iconv from 'iconv-lite';
 import { finding, redact, redactText, replacing, scanner } from '../../test/redact';
 import { detectDocument, redactDocument } from '..';
+import { encodingOf } from './encoding';
 
 describe('plain text', () => {
   it.each([
@@ -113,4 +114,17 @@ describe('plain text', () => {
     const result = await redactText('a.txt', `Ask Prescott.\n${filler}Victor Prescott`);
     expect(result === `Ask [PERSON].\n${filler}[PERSON]`).toBe(true);
   });
+});
+
+describe('Russian', () => {
+  const text =
+    'Прошу перевести остаток средств на счет получателя. Иванов Сергей Петрович, город Москва, улица Ленина.';
+
+  it.each([
+    ['windows-1251', text],
+    ['windows-1251', text.toUpperCase()],
+    ['koi8-r', text],
+  ])('is read as %s: %s', (encoding, each) =>
+    expect(encodingOf(iconv.encode(each, encoding)).toLowerCase()).toBe(encoding),
+  );
 });
