@@ -95,11 +95,20 @@ test('a reviewer rejects, and a colleague without restore sees no value and cann
   expect((await site.admin.get(id)).status.state).toBe('rejected');
 });
 
-test('the slider replays a task event by event, with content only on request, and after an erasure', async () => {
+test("a task's question is answered on its page", async () => {
   const { id } = await site.admin.send(`mail ${EMAIL}`);
   const page = await site.signedIn(`/tasks/${id}`);
   await page.getByLabel('Which skill should work on this message?').selectOption('pii-redact');
   await button(page, 'Answer').click();
+  await sees(card(page, 'Results'), /\[EMAIL_ADDRESS_\w+\]/);
+  expect((await site.admin.get(id)).status.state).toBe('completed');
+});
+
+test('the slider replays a task event by event, with content only on request, and after an erasure', async () => {
+  // The task ends before the page opens, since the page adds a recorded read for each state that it sees.
+  const { id } = await site.admin.send(`mail ${EMAIL}`);
+  await site.admin.send('/redact', { taskId: id });
+  const page = await site.signedIn(`/tasks/${id}`);
   await sees(card(page, 'Results'), /\[EMAIL_ADDRESS_\w+\]/);
   await sees(page, 'Chain intact');
 
