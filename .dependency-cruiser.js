@@ -19,8 +19,8 @@ module.exports = {
     forbid('the-domain-is-pure', { path: '^libs/tasks/' }, { pathNot: '^libs/(tasks|errors|policy)/' }),
     forbid(
       'detection-stands-alone',
-      { path: '^libs/(policy|pii|documents)/' },
-      { path: ['^libs/(?!(policy|pii|documents)/)', packages('@nestjs', '@prisma', 'pg', 'ioredis')] },
+      { path: '^libs/(policy|tokens|pii|documents)/' },
+      { path: ['^libs/(?!(policy|tokens|pii|documents)/)', packages('@nestjs', '@prisma', 'pg', 'ioredis')] },
     ),
     forbid('only-work-knows-bullmq', { pathNot: '^libs/work/' }, { path: packages('bullmq') }),
     forbid('only-egress-calls-out', { pathNot: '^libs/egress/' }, { path: [packages('undici'), '^(node:)?https$'] }),

@@ -89,6 +89,7 @@ describe('bad input', () => {
     ['PATCH ENV', '{"__proto__": {}}', /__proto__ is unknown/],
     ['PATCH ENV', { locked: null }, /locked must be true or false/],
     ['PATCH ENV', { ttlHours: -1 }, /ttlHours must be a number/],
+    ['PATCH ENV', { llm: { url: 'ftp://example.com' } }, /llm\.url is refused/],
     ['PATCH ENV', { delegate: false }, /delegate must be a JSON object/],
     ['PATCH ENV', { delegate: { url: 'ftp://example.com' } }, /delegate\.url is refused/],
     ['PATCH ENV', { delegate: { url: 'https://example.com', token: 'a\r\nb: c' } }, /delegate\.token must be/],
@@ -244,6 +245,7 @@ test('the OpenAPI description has the fields that are taken and given', async ()
   expect(fieldsOf(paths['/api/environments/{id}'].patch.requestBody)).toEqual([
     'defaultSkill',
     'delegate',
+    'llm',
     'locked',
     'name',
     'policy',

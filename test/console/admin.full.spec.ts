@@ -110,6 +110,8 @@ test('a policy is saved, and the token of the downstream agent outlives that', a
   await page.getByLabel('Locked').check();
   await page.getByLabel('Default skill').selectOption('pii-redact');
   await page.getByLabel('Hours to keep').fill('0');
+  await page.getByLabel('Language model provider').fill('https://llm.example.com/v1');
+  await page.getByLabel('Its API key').fill('provider-key');
   await button(page, 'Save').click();
   await sees(page, 'Saved.');
   expect(await api(admin, 'GET', path)).toMatchObject({
@@ -124,6 +126,7 @@ test('a policy is saved, and the token of the downstream agent outlives that', a
     defaultSkill: 'pii-redact',
     ttlHours: 0,
     delegate: { hasToken: true },
+    llm: { url: 'https://llm.example.com/v1', hasToken: true },
   });
   await page.reload();
   expect(await page.getByLabel('Default skill').inputValue()).toBe('pii-redact');

@@ -3,6 +3,11 @@ import type { Prisma } from '@blotter/db';
 import type { Policy } from '@blotter/policy';
 import { openJson, sealJson } from './rows';
 
+export interface Service {
+  url: string;
+  token?: string;
+}
+
 export interface Environment {
   id: string;
   workspaceId: string;
@@ -14,10 +19,12 @@ export interface Environment {
   locked: boolean;
   ttlHours?: number;
   /** The downstream agent. */
-  delegate?: { url: string; token?: string };
+  delegate?: Service;
+  /** The provider behind `/openai/v1`. */
+  llm?: Service;
 }
 
-type SealedField = 'policy' | 'delegate';
+type SealedField = 'policy' | 'delegate' | 'llm';
 
 export const sealField = (keyring: Keyring, id: string, field: SealedField, value: object) =>
   sealJson(keyring.derive('environment', field), id, value);
@@ -36,5 +43,6 @@ export function environmentOf(keyring: Keyring, row: Prisma.EnvironmentModel): E
     locked: row.locked,
     ttlHours: row.ttlHours ?? undefined,
     delegate: opened('delegate'),
+    llm: opened('llm'),
   };
 }

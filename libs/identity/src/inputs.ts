@@ -15,7 +15,7 @@ export class OrganizationChange {
   @Field(kinds.FLAG, { optional, about: 'Whether API keys and OAuth tokens are let in.' }) apiEnabled?: boolean;
 }
 
-export class DelegateInput {
+export class ServiceInput {
   @Field(kinds.ADDRESS) url!: string;
   @Field(kinds.TOKEN, { optional, about: 'Sent as a bearer token, and never shown again.' }) token?: string;
 }
@@ -28,7 +28,9 @@ export class EnvironmentChange {
   @Field(kinds.FLAG, { optional, about: 'Whether requests are refused a policy of their own.' }) locked?: boolean;
   @Field(kinds.HOURS, { optional, nullable, about: 'How long new tasks are kept once final. 0 keeps them.' })
   ttlHours?: number | null;
-  @Field(kinds.nested(DelegateInput), { optional, nullable }) delegate?: unknown;
+  @Field(kinds.nested(ServiceInput), { optional, nullable }) delegate?: unknown;
+  @Field(kinds.nested(ServiceInput), { optional, nullable, about: 'The provider behind /openai/v1, by its base URL.' })
+  llm?: unknown;
 }
 
 export class KeyInput {

@@ -46,7 +46,7 @@ export class WorkspaceList {
   @Field(many(WorkspaceView)) workspaces!: WorkspaceView[];
 }
 
-class DelegateView {
+class ServiceView {
   @Field(ADDRESS) url!: string;
   @Field(FLAG) hasToken!: boolean;
 }
@@ -57,7 +57,8 @@ export class EnvironmentView extends Named {
   @Field(OBJECT, { nullable }) policy!: object | null;
   @Field(FLAG) locked!: boolean;
   @Field(HOURS, { nullable }) ttlHours!: number | null;
-  @Field(nested(DelegateView), { nullable }) delegate!: DelegateView | null;
+  @Field(nested(ServiceView), { nullable }) delegate!: ServiceView | null;
+  @Field(nested(ServiceView), { nullable }) llm!: ServiceView | null;
 }
 
 class Revocable {

@@ -4,7 +4,7 @@ export type { ScannerOptions } from './decide/decider';
 export type { Fields } from './decide/fields';
 export { KnownValues, SURE } from './decide/known-values';
 export { notWithin } from './decide/overlaps';
-export { SlowPatternError } from './decide/policy-matchers';
+export { PolicyMatchers, SlowPatternError } from './decide/policy-matchers';
 export { repeatsIn } from './decide/repeats';
 export { UnreadableScriptError } from './decide/unreadable';
 export { moved } from './finding';
@@ -13,7 +13,7 @@ export { createRestorer, createTools, detect, redact, restore, type Redaction, t
 export { createReplacer } from './replace/replacer';
 export { replacementOf } from './replace/rewrite-finding';
 export { lineCounter, REPORT_HEADING, reportLines, reportRows, type Replaced } from './report';
-export { restoreContent, restorerOf, tokensOf, type Restorer } from './restore';
+export { restoreContent, tokensOf } from './restore';
 export { createScanner, DETECTOR_VERSION, loadModel, type TaskScanner } from './scanner';
 export type * from './scanner-types';
 export { JsonError, pointerOf, readJson, type JsonField } from './structure/json';

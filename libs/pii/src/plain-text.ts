@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { parsePolicy, type Policy } from '@blotter/policy';
+import { restorerOf, type Restorer } from '@blotter/tokens';
 import { detectContents, redactContents, type Entity, type RedactedEntity } from './contents';
 import { createReplacer } from './replace/replacer';
-import { restoreContent, restorerOf, type Restorer } from './restore';
+import { restoreContent } from './restore';
 import { createScanner, type TaskScanner } from './scanner';
 import type { Replacer } from './scanner-types';
 

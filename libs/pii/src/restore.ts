@@ -1,12 +1,7 @@
+import { canonicalToken, WRITTEN_TOKEN, type LookUp } from '@blotter/tokens';
 import { open, Writer, type Content } from './content';
-import { canonicalToken, TOKEN_BEGINNING, WRITTEN_TOKEN } from './replace/token';
 import type { Finding } from './scanner-types';
 import { partsOf } from './structure';
-
-type LookUp = (token: string) => string | undefined;
-
-/** More than a token can be, with every underscore escaped. */
-const MAX_HELD = 140;
 
 /** Puts back the value of each token that `lookUp` knows, and lists the other tokens. */
 export function restoreContent(content: Content, lookUp: LookUp): { content: Content; unknown: string[] } {
@@ -24,34 +19,6 @@ export function restoreContent(content: Content, lookUp: LookUp): { content: Con
     writer.write(passage, edits);
   }
   return { content: writer.result(), unknown: [...unknown] };
-}
-
-/** Restores a text that arrives in pieces, such as a language model's answer. */
-export interface Restorer {
-  /** The text that is now certain. An end that may be the start of a token is held back. */
-  push(piece: string): string;
-  /** What was still held back. */
-  end(): string;
-}
-
-export function restorerOf(lookUp: LookUp): Restorer {
-  let held = '';
-  const release = (length: number) => {
-    // What stays held is searched too, since it may show that the text before it is no token.
-    const text = held.replace(WRITTEN_TOKEN, (written, at: number) =>
-      at + written.length <= length ? (lookUp(canonicalToken(written)) ?? written) : written,
-    );
-    held = held.slice(length);
-    return text.slice(0, text.length - held.length);
-  };
-  return {
-    push(piece) {
-      held += piece;
-      const open = TOKEN_BEGINNING.exec(held.slice(-MAX_HELD))![0];
-      return release(held.length - open.length);
-    },
-    end: () => release(held.length),
-  };
 }
 
 /** Without its brackets, a token has the shape of a constant such as `MAX_INSTRUCTIONS`. */

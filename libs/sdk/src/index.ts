@@ -8,8 +8,8 @@ export {
   type RedactedEntity,
   type Redaction,
   type RedactOptions,
-  type Restorer,
 } from '@blotter/pii';
+export type { Restorer } from '@blotter/tokens';
 export { PolicyError, type Action, type FieldRule, type Policy, type Preset } from '@blotter/policy';
 export {
   defineSkill,

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { readFile } from 'node:fs/promises';
 import { commaList, define, ORG_OPTION, secretIf } from './define';
 
-const CLEARABLE = ['defaultSkill', 'policy', 'ttlHours', 'delegate'];
+const CLEARABLE = ['defaultSkill', 'policy', 'ttlHours', 'delegate', 'llm'];
 
 export function addOrganizationCommands(group: Command): void {
   define(group, 'create <name>', 'make an organization with a workspace, an environment and a key', (tools, name) =>
@@ -65,6 +65,8 @@ export function addEnvironmentCommands(group: Command): void {
     .option('--ttl-hours <hours>', 'how long new tasks are kept once final; 0 keeps them', parseHours)
     .option('--delegate-url <url>', 'the downstream A2A agent')
     .option('--delegate-token-stdin', "read that agent's bearer token from standard input")
+    .option('--llm-url <url>', 'the base URL of the provider behind /openai/v1')
+    .option('--llm-token-stdin', "read that provider's API key from standard input")
     .option('--clear <list>', `any of ${CLEARABLE.join(', ')}`, commaList);
 }
 
@@ -76,6 +78,8 @@ interface EnvironmentOptions {
   ttlHours?: number;
   delegateUrl?: string;
   delegateTokenStdin?: boolean;
+  llmUrl?: string;
+  llmTokenStdin?: boolean;
   clear?: string[];
 }
 
@@ -83,15 +87,23 @@ interface EnvironmentOptions {
 const parseHours = (text: string): number => (text.trim() ? Number(text) : NaN);
 
 async function changeOf(options: EnvironmentOptions): Promise<object> {
-  const { name, defaultSkill, policy, locked, ttlHours, delegateUrl: url, delegateTokenStdin, clear = [] } = options;
+  const { name, defaultSkill, policy, locked, ttlHours, clear = [] } = options;
+  const { delegateUrl, delegateTokenStdin, llmUrl, llmTokenStdin } = options;
   if (clear.some((field) => !CLEARABLE.includes(field))) throw invalid(`--clear takes any of ${CLEARABLE.join(', ')}.`);
-  if (delegateTokenStdin && url === undefined) throw invalid('--delegate-token-stdin needs --delegate-url.');
+  if (delegateTokenStdin && llmTokenStdin)
+    throw invalid('Standard input holds one token. Set the other in a second call.');
   return {
     ...{ name, defaultSkill, locked, ttlHours },
     policy: policy === undefined ? undefined : await readPolicy(policy),
-    delegate: url === undefined ? undefined : { url, token: await secretIf(delegateTokenStdin) },
+    delegate: await serviceOf('delegate', delegateUrl, delegateTokenStdin),
+    llm: await serviceOf('llm', llmUrl, llmTokenStdin),
     ...Object.fromEntries(clear.map((field) => [field, null])),
   };
+}
+
+async function serviceOf(name: string, url?: string, tokenStdin?: boolean): Promise<object | undefined> {
+  if (tokenStdin && url === undefined) throw invalid(`--${name}-token-stdin needs --${name}-url.`);
+  return url === undefined ? undefined : { url, token: await secretIf(tokenStdin) };
 }
 
 async function readPolicy(file: string): Promise<unknown> {

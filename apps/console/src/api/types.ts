@@ -25,7 +25,13 @@ export interface Environment extends Named {
   policy: Policy | null;
   locked: boolean;
   ttlHours: number | null;
-  delegate: { url: string; hasToken: boolean } | null;
+  delegate: Service | null;
+  llm: Service | null;
+}
+
+export interface Service {
+  url: string;
+  hasToken: boolean;
 }
 
 export interface Summary {

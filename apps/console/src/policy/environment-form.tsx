@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { cache, request } from '../api/http';
 import { WORKSPACES } from '../api/queries';
-import type { Environment } from '../api/types';
+import type { Environment, Service } from '../api/types';
 import { asOptions, Check, Field, Form, Select, textOf } from '../ui/form';
 import { Card, Facts } from '../ui/page';
 import { ErrorNote } from '../ui/states';
@@ -13,12 +13,21 @@ function useSkillIds(): string[] {
   return useQuery({ queryKey: ['card'], queryFn }).data?.skills.map(({ id }) => id) ?? [];
 }
 
-/** The agent is replaced as a whole and its token is never shown, so it is sent only if it was changed. */
-function delegateOf(form: FormData, { delegate }: Environment) {
-  const [url, token] = [textOf(form, 'url'), textOf(form, 'token') || undefined];
-  if (url === (delegate?.url ?? '') && !token) return undefined;
+/** A service is replaced as a whole and its token is never shown, so it is sent only if it was changed. */
+function serviceOf(form: FormData, name: string, stored: Service | null) {
+  const [url, token] = [textOf(form, `${name}Url`), textOf(form, `${name}Token`) || undefined];
+  if (url === (stored?.url ?? '') && !token) return undefined;
   return url || token ? { url, token } : null;
 }
+
+const TokenField = ({ label, name, stored }: { label: string; name: string; stored: Service | null }) => (
+  <Field
+    label={label}
+    hint={stored?.hasToken ? 'One is stored. Changing the address drops it.' : 'It is never shown again.'}
+  >
+    <input name={`${name}Token`} type="password" autoComplete="new-password" />
+  </Field>
+);
 
 export function EnvironmentForm({ initial }: { initial: Environment }) {
   const [stored, setStored] = useState(initial);
@@ -34,7 +43,8 @@ export function EnvironmentForm({ initial }: { initial: Environment }) {
         locked: form.has('locked'),
         defaultSkill: textOf(form, 'defaultSkill') || null,
         ttlHours: textOf(form, 'ttlHours') ? Number(textOf(form, 'ttlHours')) : null,
-        delegate: delegateOf(form, stored),
+        delegate: serviceOf(form, 'delegate', stored.delegate),
+        llm: serviceOf(form, 'llm', stored.llm),
       };
       setStored(await request<Environment>(`/api/environments/${stored.id}`, { method: 'PATCH', body }));
       setSavedPolicy(policy);
@@ -79,16 +89,20 @@ export function EnvironmentForm({ initial }: { initial: Environment }) {
         </div>
         <div className="fields">
           <Field label="Downstream agent" hint="The A2A agent that the delegate skill hands redacted requests to.">
-            <input name="url" type="url" placeholder="https://agent.example.com" defaultValue={initial.delegate?.url} />
+            <input
+              name="delegateUrl"
+              type="url"
+              placeholder="https://agent.example.com"
+              defaultValue={initial.delegate?.url}
+            />
           </Field>
-          <Field
-            label="Its bearer token"
-            hint={
-              stored.delegate?.hasToken ? 'One is stored. Changing the address drops it.' : 'It is never shown again.'
-            }
-          >
-            <input key={saves} name="token" type="password" autoComplete="new-password" />
+          <TokenField key={saves} label="Its bearer token" name="delegate" stored={stored.delegate} />
+        </div>
+        <div className="fields">
+          <Field label="Language model provider" hint="The base URL that calls to /openai/v1 go on to, redacted.">
+            <input name="llmUrl" type="url" placeholder="https://api.openai.com/v1" defaultValue={initial.llm?.url} />
           </Field>
+          <TokenField key={saves} label="Its API key" name="llm" stored={stored.llm} />
         </div>
         <Facts of={{ 'Workspace id': <code>{stored.workspaceId}</code>, 'Environment id': <code>{stored.id}</code> }} />
       </Card>

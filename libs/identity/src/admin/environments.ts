@@ -5,8 +5,8 @@ import { invalid } from '@blotter/errors';
 import { parsePolicy, PolicyError, type Policy } from '@blotter/policy';
 import { SkillCatalog } from '@blotter/skills';
 import { Injectable } from '@nestjs/common';
-import { environmentOf, sealField } from '../environment';
-import { DelegateInput, type EnvironmentChange, type NameInput } from '../inputs';
+import { environmentOf, sealField, type Service } from '../environment';
+import { ServiceInput, type EnvironmentChange, type NameInput } from '../inputs';
 import { found } from '../rows';
 import { readInput } from '../shape';
 import type { EnvironmentView } from '../views';
@@ -37,7 +37,7 @@ export class Environments {
 
   async update(admin: Admin, id: string, change: EnvironmentChange): Promise<EnvironmentView> {
     await this.get(admin, id);
-    const { name, defaultSkill, locked, ttlHours, policy, delegate } = change;
+    const { name, defaultSkill, locked, ttlHours, policy, delegate, llm } = change;
     if (defaultSkill && !this.catalog.byId(defaultSkill))
       throw invalid(`defaultSkill names no skill. Use one of ${this.catalog.all.map((skill) => skill.id).join(', ')}.`);
     const data = {
@@ -46,7 +46,8 @@ export class Environments {
       locked,
       ttlHours,
       policy: policy == null ? policy : sealField(this.keyring, id, 'policy', checkedPolicy(policy)),
-      delegate: delegate == null ? delegate : sealField(this.keyring, id, 'delegate', this.checkedDelegate(delegate)),
+      delegate: this.sealedService(id, 'delegate', delegate),
+      llm: this.sealedService(id, 'llm', llm),
     };
     const record = { environmentId: id, changed: Object.keys(change), defaultSkill, locked, ttlHours };
     return actEverywhere(this.db, admin, 'environment.updated', record, async (tx) =>
@@ -54,23 +55,27 @@ export class Environments {
     );
   }
 
-  private checkedDelegate(value: unknown): DelegateInput {
-    const delegate = readInput(DelegateInput, value, 'delegate');
+  private sealedService(id: string, field: 'delegate' | 'llm', value: unknown) {
+    if (value == null) return value;
+    const service = readInput(ServiceInput, value, field);
     try {
-      this.egress.rules.checkUrl(delegate.url, 'service');
+      this.egress.rules.checkUrl(service.url, 'service');
     } catch (error) {
-      throw error instanceof EgressError ? invalid(`delegate.url is refused: ${error.message}.`) : error;
+      throw error instanceof EgressError ? invalid(`${field}.url is refused: ${error.message}.`) : error;
     }
-    return delegate;
+    return sealField(this.keyring, id, field, service);
   }
 
   private view(row: Prisma.EnvironmentModel): EnvironmentView {
     const { id, workspaceId, name, defaultSkill, locked, ttlHours } = row;
-    const { policy = null, delegate } = environmentOf(this.keyring, row);
-    const shownDelegate = delegate ? { url: delegate.url, hasToken: delegate.token !== undefined } : null;
-    return { id, workspaceId, name, defaultSkill, policy, locked, ttlHours, delegate: shownDelegate };
+    const { policy = null, delegate, llm } = environmentOf(this.keyring, row);
+    const services = { delegate: withoutToken(delegate), llm: withoutToken(llm) };
+    return { id, workspaceId, name, defaultSkill, policy, locked, ttlHours, ...services };
   }
 }
+
+const withoutToken = (service?: Service) =>
+  service ? { url: service.url, hasToken: service.token !== undefined } : null;
 
 function checkedPolicy(value: unknown): Policy {
   try {

@@ -1,7 +1,7 @@
 import { ENTITY_TYPES, type Policy, type PolicyPattern } from '@blotter/policy';
+import { TOKEN_PATTERN } from '@blotter/tokens';
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
-import { TOKEN_PATTERN } from '../replace/token';
 import type { Finding, Span } from '../scanner-types';
 import { normalize } from '../text/normalize';
 import { PhraseIndex } from '../text/phrase-index';

@@ -1,10 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { actionFor, type Action, type Policy } from '@blotter/policy';
+import { formatToken } from '@blotter/tokens';
 import type { Replacer, Standing } from '../scanner-types';
 import { Dice } from './dice';
 import { generalize } from './generalize';
 import { synthesize } from './synthesize';
-import { formatToken } from './token';
 
 interface TokenSink {
   set(token: string, value: string): void;
