@@ -124,9 +124,8 @@ describe('the authorization code', () => {
 
   test('defaults to the a2a scope and refuses others', async () => {
     expect(await visitor.code(client, user, { scope: '' })).toEqual(expect.any(String));
-    expect((await visitor.start(client, { scope: 'a2a admin' })).leftFor.searchParams.get('error')).toBe(
-      'invalid_scope',
-    );
+    for (const scope of ['a2a admin', 'a2a calendar', 'calendar'])
+      expect((await visitor.start(client, { scope })).leftFor.searchParams.get('error')).toBe('invalid_scope');
   });
 
   test.each([

@@ -1,4 +1,4 @@
-import { api, newOrganization, newUser, requestToken } from '../access/support';
+import { api, bearer, newOAuthClient, newOrganization, newUser, requestToken, userToken } from '../access/support';
 import { firstText } from '../support/client';
 import { button, card, goTo, MARKUP, sees, signIn, useConsole } from './support';
 
@@ -88,8 +88,12 @@ test('an OAuth client gets a token, and a new user signs in and changes their pa
   await signIn(own, user);
   await own.getByLabel('Current password').fill(user.password);
   await own.getByLabel('New password').fill('a longer password');
+  await own.getByLabel('Repeat it').fill('a longer passwort');
   await button(own, 'Change password').click();
-  await button(own, 'Sign in').waitFor();
+  await sees(own.getByRole('alert'), 'The two new passwords differ');
+  await own.getByLabel('Repeat it').fill('a longer password');
+  await button(own, 'Change password').click();
+  await sees(own, 'Your password was changed');
   await signIn(own, { ...user, password: 'a longer password' });
   await button(own, 'Sign out').waitFor();
 });
@@ -138,6 +142,71 @@ test('a policy is saved, and the token of the downstream agent outlives that', a
   await button(page, 'Save').click();
   await sees(page, 'Saved.');
   expect((await api(admin, 'GET', path)).delegate).toEqual({ url: 'https://other.example.com/', hasToken: false });
+});
+
+test("a form that was opened earlier does not undo another admin's change", async () => {
+  const { client: admin, environmentId } = await newOrganization(site.admin);
+  const [path, user] = [`/api/environments/${environmentId}`, await newUser(admin, ['a2a', 'restore'])];
+  const page = await site.signedIn('/policies', { admin });
+  await page.getByLabel('Never redact').fill('Acme');
+  await api(admin, 'PATCH', path, { locked: true });
+  await button(page, 'Save').click();
+  await sees(page.getByRole('alert'), 'Someone else has changed this environment');
+  expect(await api(admin, 'GET', path)).toMatchObject({ locked: true, policy: null });
+  await button(page, 'Load it again').click();
+  await page.getByRole('checkbox', { name: 'Locked', checked: true }).waitFor();
+
+  await goTo(page, 'Users');
+  await button(page.getByRole('row', { name: user.email }), 'Scopes').click();
+  await api(admin, 'PATCH', `/api/users/${user.id}`, { scopes: ['a2a'] });
+  await button(page, 'Save').click();
+  await sees(page.getByRole('alert'), 'Someone else has changed this user');
+  expect((await api(admin, 'GET', '/api/users')).users.find(({ id }) => id === user.id).scopes).toEqual(['a2a']);
+});
+
+test('a new environment is the one that the form saves to, and can be archived', async () => {
+  const { client: admin, environmentId } = await newOrganization(site.admin);
+  const page = await site.signedIn('/policies', { admin });
+  await button(page, 'New environment').click();
+  await page.getByRole('dialog').getByLabel('Name').fill('Trial');
+  await button(page, 'Create').click();
+  await page.getByRole('heading', { name: 'Default / Trial' }).waitFor();
+  await page.getByLabel('Hours to keep').fill('0.01');
+  await page.route(
+    '**/api/environments/*',
+    async (route) => {
+      await page.getByLabel('Hours to keep').fill('0.02');
+      await route.continue();
+    },
+    { times: 1 },
+  );
+  await Promise.all([page.waitForResponse('**/api/workspaces*'), button(page, 'Save').click()]);
+  await page.locator('button[aria-busy=false]', { hasText: 'Save' }).waitFor();
+  expect(await page.getByText('Saved.').count()).toBe(0);
+  expect((await api(admin, 'GET', `/api/environments/${environmentId}`)).ttlHours).toBeNull();
+
+  await button(page, 'Archive environment').click();
+  await button(page, 'Archive').click();
+  await button(page, 'Restore environment').waitFor();
+  expect((await api(admin, 'GET', '/api/workspaces')).workspaces[0].environments).toHaveLength(1);
+});
+
+test('the menu follows a change of scopes, and an admin switches API access and withdraws a consent', async () => {
+  const { client: admin } = await newOrganization(site.admin);
+  const token = bearer(site.url, await userToken(site.url, await newOAuthClient(admin), await newUser(admin)));
+  const page = await site.signedIn('/account', { admin, scopes: ['audit'] });
+  await sees(card(page, 'Applications with access'), 'None.');
+  await api(admin, 'PATCH', `/api/users/${page.user.id}`, { scopes: ['admin'] });
+  await button(page, 'Withdraw').click();
+  expect(await sections(page)).toEqual(['Policies', 'API keys', 'OAuth clients', 'Users', 'Account']);
+  await button(page, 'Withdraw the consent').click();
+  await sees(card(page, 'Applications with access'), 'None.');
+  expect((await token.http('/api/tasks')).status).toBe(401);
+
+  await button(page, 'Switch off').click();
+  await button(page, 'Switch it off').click();
+  await button(page, 'Switch on').waitFor();
+  expect((await admin.http('/api/keys')).status).toBe(403);
 });
 
 test('the theme follows the system until one is chosen', async () => {

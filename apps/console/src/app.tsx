@@ -9,7 +9,7 @@ import type { Scope, Session } from './api/types';
 import { PlaygroundPage } from './playground/playground-page';
 import { PoliciesPage } from './policy/policies-page';
 import { AccountPage } from './session/account-page';
-import { SessionContext, sessionQuery, useSession } from './session/session';
+import { SessionContext, sessionQuery, standingOf, useSession } from './session/session';
 import { SignInPage } from './session/sign-in-page';
 import { SignOut } from './session/sign-out';
 import { TaskPage } from './task/task-page';
@@ -51,7 +51,7 @@ export function App() {
     <Loaded query={useQuery(sessionQuery)} quiet>
       {(session) =>
         session ? (
-          <SessionContext key={session.user.id} value={session}>
+          <SessionContext key={standingOf(session)} value={session}>
             <Shell />
           </SessionContext>
         ) : (

@@ -28,6 +28,7 @@ export class RetentionWorkerModule implements OnApplicationBootstrap, OnModuleDe
     this.every(2, 'Collecting files', () => this.purger.collectFiles());
     this.every(2, 'Forgetting messages', () => this.purger.forgetMessages());
     this.every(600, 'Forgetting policies', () => this.policies.forgetUnused());
+    this.every(5, 'Forgetting outcomes', () => this.heads.forgetOldOutcomes());
     this.every(10, 'Checkpointing', () => storeCheckpoint(this.db, this.keyring));
     this.every(5, 'Compacting counts', () => this.heads.compactCounts());
   }

@@ -36,6 +36,7 @@ const FORMS: Record<ErrorCode, ErrorForms> = {
   unauthenticated: form(-32000, 401, 'UNAUTHENTICATED', 'UNAUTHENTICATED'),
   forbidden: form(-32000, 403, 'PERMISSION_DENIED', 'PERMISSION_DENIED'),
   'not-found': form(-32601, 404, 'NOT_FOUND', 'NOT_FOUND'),
+  conflict: form(-32602, 409, 'FAILED_PRECONDITION', 'CONFLICT'),
   'task-not-found': form(-32001, 404, 'NOT_FOUND', 'TASK_NOT_FOUND'),
   'not-cancelable': form(-32002, 400, 'FAILED_PRECONDITION', 'TASK_NOT_CANCELABLE'),
   'unsupported-operation': form(-32004, 400, 'FAILED_PRECONDITION', 'UNSUPPORTED_OPERATION'),

@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'unauthenticated'
   | 'forbidden'
   | 'not-found'
+  | 'conflict'
   | 'task-not-found'
   | 'not-cancelable'
   | 'unsupported-operation'

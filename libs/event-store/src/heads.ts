@@ -5,6 +5,9 @@ import { laneOf, type Lane, type Queue, type State, type Step } from '@blotter/t
 import { Injectable } from '@nestjs/common';
 import { contextKey } from './rows';
 
+/** How far back the statistics can look. */
+export const OUTCOME_DAYS = 7;
+
 export interface ListFilter {
   organizationId: string;
   workspaceId?: string;
@@ -79,6 +82,16 @@ export class Heads {
        INSERT INTO task_counts (organization_id, state, change)
        SELECT organization_id, state, sum(change) FROM taken GROUP BY 1, 2 HAVING sum(change) <> 0`,
       [COMPACTION_LOCK],
+    );
+  }
+
+  async forgetOldOutcomes(): Promise<void> {
+    await this.db.query(
+      `DELETE FROM purged_outcomes WHERE id = ANY (ARRAY(
+         SELECT old.id FROM organizations o, LATERAL (
+           SELECT id FROM purged_outcomes
+           WHERE organization_id = o.id AND state_at < now() - make_interval(days => $1) LIMIT 10000) old))`,
+      [OUTCOME_DAYS],
     );
   }
 

@@ -3,7 +3,7 @@ export { chain, GENESIS, type EventBody } from './chain';
 export { EventStore, type Appended, type MessageKey, type Wanted } from './event-store';
 export { DamagedTask, opening, skipIfLost } from './damaged-task';
 export { SharedPolicies } from './shared-policies';
-export { Heads, type ListPosition, type OwedStep } from './heads';
+export { Heads, OUTCOME_DAYS, type ListPosition, type OwedStep } from './heads';
 export { decodeEvent, type LiveStoredTask, type StoredTask } from './rows';
 export { WebhookCursors, type WebhookLease } from './webhook-cursors';
 export { rebuildProjections } from './rebuild';

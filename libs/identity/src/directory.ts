@@ -47,6 +47,14 @@ export class Directory {
     throw invalid(`${fault}. GET /api/workspaces lists the ids.`);
   }
 
+  async environmentForNewTask(...args: Parameters<Directory['environment']>): Promise<Environment> {
+    const environment = await this.environment(...args);
+    if (!environment.archived) return environment;
+    throw invalid(
+      'The environment or its workspace is archived, and takes no new tasks. GET /api/workspaces lists the others.',
+    );
+  }
+
   private async read(organizationId: string): Promise<Workspace[]> {
     const [workspaces, policies] = await Promise.all([
       this.db.prisma.workspace.findMany({
@@ -56,11 +64,11 @@ export class Directory {
       }),
       this.policiesOf(organizationId),
     ]);
-    return workspaces.map(({ id, name, environments }) => ({
+    return workspaces.map(({ id, name, archived, environments }) => ({
       id,
       name,
       environments: environments.map((row) => ({
-        ...environmentOf(this.keyring, { ...row, policy: null }),
+        ...environmentOf(this.keyring, { ...row, archived: archived || row.archived, policy: null }),
         ...policies.get(row.id),
       })),
     }));

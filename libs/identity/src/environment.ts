@@ -17,6 +17,8 @@ export interface Environment {
   /** Names this version of a large policy, which tasks refer to and do not copy. */
   policyId?: string;
   locked: boolean;
+  /** It or its workspace. */
+  archived: boolean;
   ttlHours?: number;
   /** The downstream agent. */
   delegate?: Service;
@@ -41,6 +43,7 @@ export function environmentOf(keyring: Keyring, row: Prisma.EnvironmentModel): E
     defaultSkill: row.defaultSkill ?? undefined,
     policy: opened('policy'),
     locked: row.locked,
+    archived: row.archived,
     ttlHours: row.ttlHours ?? undefined,
     delegate: opened('delegate'),
     llm: opened('llm'),

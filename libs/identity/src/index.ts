@@ -1,5 +1,6 @@
 export type { Admin } from './admin/act';
 export { ApiKeys } from './admin/api-keys';
+export { Consents } from './admin/consents';
 export { Environments } from './admin/environments';
 export { OAuthClients, type OAuthClient } from './admin/oauth-clients';
 export { Organizations } from './admin/organizations';

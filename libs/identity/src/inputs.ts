@@ -5,6 +5,8 @@ import { Field } from './shape';
 
 const optional = true;
 const nullable = true;
+const FROM_REVISION = { optional, about: 'The one that the change was made from. After a later change it gets 409.' };
+const ARCHIVED = { optional, about: 'An archived one takes no new tasks.' };
 
 export class NameInput {
   @Field(kinds.NAME) name!: string;
@@ -15,13 +17,18 @@ export class OrganizationChange {
   @Field(kinds.FLAG, { optional, about: 'Whether API keys and OAuth tokens are let in.' }) apiEnabled?: boolean;
 }
 
+export class WorkspaceChange {
+  @Field(kinds.NAME, { optional }) name?: string;
+  @Field(kinds.FLAG, ARCHIVED) archived?: boolean;
+}
+
 export class ServiceInput {
   @Field(kinds.ADDRESS) url!: string;
   @Field(kinds.TOKEN, { optional, about: 'Sent as a bearer token, and never shown again.' }) token?: string;
 }
 
-export class EnvironmentChange {
-  @Field(kinds.NAME, { optional }) name?: string;
+export class EnvironmentChange extends WorkspaceChange {
+  @Field(kinds.REVISION, FROM_REVISION) revision?: number;
   @Field(kinds.NAME, { optional, nullable, about: 'The skill of a message that names none.' })
   defaultSkill?: string | null;
   @Field(kinds.OBJECT, { optional, nullable, about: 'Replaces the whole redaction policy.' }) policy?: unknown;
@@ -45,6 +52,7 @@ export class UserInput {
 }
 
 export class UserChange {
+  @Field(kinds.REVISION, FROM_REVISION) revision?: number;
   @Field(kinds.SCOPE_LIST) scopes!: Scope[];
 }
 

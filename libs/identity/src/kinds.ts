@@ -67,6 +67,11 @@ export const REDIRECT_URIS = listOf(
   0,
   20,
 );
+export const REVISION = kind(
+  { type: 'integer', minimum: 1 },
+  'a whole number from 1',
+  (value) => Number.isSafeInteger(value) && (value as number) >= 1,
+);
 export const HOURS = kind(
   { type: 'number', minimum: 0, maximum: 1_000_000 },
   'a number from 0 to 1000000',

@@ -11,6 +11,7 @@ import {
   nested,
   OBJECT,
   REDIRECT_URIS,
+  REVISION,
   SCOPE_LIST,
   TEXT,
   TIME,
@@ -37,8 +38,12 @@ export class NewOrganization {
   @Field(TEXT, ONCE) apiKey!: string;
 }
 
-export class WorkspaceView extends Named {
-  @Field(many(Named)) environments!: Named[];
+class Archivable extends Named {
+  @Field(FLAG, { optional: true, about: 'Given only when it is true.' }) archived?: boolean;
+}
+
+export class WorkspaceView extends Archivable {
+  @Field(many(Archivable)) environments!: Archivable[];
 }
 
 export class WorkspaceList {
@@ -53,6 +58,8 @@ class ServiceView {
 
 export class EnvironmentView extends Named {
   @Field(ID) workspaceId!: string;
+  @Field(REVISION) revision!: number;
+  @Field(FLAG) archived!: boolean;
   @Field(NAME, { nullable }) defaultSkill!: string | null;
   @Field(OBJECT, { nullable }) policy!: object | null;
   @Field(FLAG) locked!: boolean;
@@ -83,6 +90,7 @@ export class KeyList {
 
 export class UserView extends Revocable {
   @Field(ID) id!: string;
+  @Field(REVISION) revision!: number;
   @Field(EMAIL) email!: string;
   @Field(SCOPE_LIST) scopes!: string[];
 }
@@ -108,6 +116,19 @@ export class OAuthClientWithSecret extends OAuthClientView {
 
 export class OAuthClientList {
   @Field(many(OAuthClientView)) clients!: OAuthClientView[];
+}
+
+class ConsentView {
+  @Field(TEXT) id!: string;
+  @Field(ID) userId!: string;
+  @Field(EMAIL) email!: string;
+  @Field(ID) clientId!: string;
+  @Field(NAME) clientName!: string;
+  @Field(TIME) expiresAt!: Date;
+}
+
+export class ConsentList {
+  @Field(many(ConsentView)) consents!: ConsentView[];
 }
 
 export class SessionView {

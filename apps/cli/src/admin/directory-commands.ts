@@ -4,6 +4,10 @@ import { readFile } from 'node:fs/promises';
 import { commaList, define, ORG_OPTION, secretIf } from './define';
 
 const CLEARABLE = ['defaultSkill', 'policy', 'ttlHours', 'delegate', 'llm'];
+const ARCHIVING = [
+  { verb: 'archive', effect: 'it takes no new tasks', archived: true },
+  { verb: 'restore', effect: 'it takes new tasks again', archived: false },
+];
 
 export function addOrganizationCommands(group: Command): void {
   define(group, 'create <name>', 'make an organization with a workspace, an environment and a key', (tools, name) =>
@@ -27,12 +31,21 @@ export function addWorkspaceCommands(group: Command): void {
   define(group, 'create <name>', 'make a workspace with one environment', async (tools, name) =>
     tools.workspaces.create(await tools.admin(), tools.input('NameInput', { name })),
   ).option(...ORG_OPTION);
-  define(group, 'list', 'list the workspaces and their environments', async (tools) =>
-    tools.workspaces.list(await tools.admin()),
-  ).option(...ORG_OPTION);
+  define<{ archived?: boolean }>(
+    group,
+    'list',
+    'list the workspaces and their environments',
+    async (tools, _, { archived }) => tools.workspaces.list(await tools.admin(), archived),
+  )
+    .option(...ORG_OPTION)
+    .option('--archived', 'also the archived ones');
   define<{ name: string }>(group, 'rename <id>', 'rename a workspace', async (tools, id, { name }) =>
-    tools.workspaces.rename(await tools.adminOf(id), id, tools.input('NameInput', { name })),
+    tools.workspaces.update(await tools.adminOf(id), id, tools.input('WorkspaceChange', { name })),
   ).requiredOption('--name <name>', 'the new name');
+  for (const { verb, effect, archived } of ARCHIVING)
+    define(group, `${verb} <id>`, `${verb} a workspace: ${effect}`, async (tools, id) =>
+      tools.workspaces.update(await tools.adminOf(id), id, { archived }),
+    );
 }
 
 export function addEnvironmentCommands(group: Command): void {
@@ -50,6 +63,10 @@ export function addEnvironmentCommands(group: Command): void {
   define(group, 'show <id>', 'show an environment', async (tools, id) =>
     (await tools.environments()).get(await tools.adminOf(id), id),
   );
+  for (const { verb, effect, archived } of ARCHIVING)
+    define(group, `${verb} <id>`, `${verb} an environment: ${effect}`, async (tools, id) =>
+      (await tools.environments()).update(await tools.adminOf(id), id, { archived }),
+    );
   define<EnvironmentOptions>(group, 'update <id>', 'change an environment', async (tools, id, options) =>
     (await tools.environments()).update(
       await tools.adminOf(id),

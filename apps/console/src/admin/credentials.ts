@@ -8,7 +8,7 @@ export interface Revocable {
 }
 
 export type Key = Revocable & Named & { scopes: Scope[]; lastUsedAt: string | null };
-export type User = Revocable & { id: string; email: string; scopes: Scope[] };
+export type User = Revocable & { id: string; revision: number; email: string; scopes: Scope[] };
 export type Client = Revocable & { clientId: string; name: string; allowedRedirectUris: string[]; grants: string[] };
 
 /** Keys, clients and users are listed, made, renewed and revoked alike. */

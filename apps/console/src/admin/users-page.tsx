@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { cache, request } from '../api/http';
 import { Tags } from '../ui/badges';
 import { Ask } from '../ui/dialog';
@@ -6,9 +7,22 @@ import { listQuery, USERS, type User } from './credentials';
 import { CredentialsPage } from './credentials-page';
 import { ScopeChecks } from './scope-checks';
 
-async function changeScopes({ id }: User, form: FormData) {
-  await request(`${USERS.path}/${id}`, { method: 'PATCH', body: { scopes: form.getAll('scopes') } });
-  await cache.invalidateQueries(listQuery(USERS));
+function changeScopes({ id }: User, form: FormData) {
+  const body = { scopes: form.getAll('scopes'), revision: Number(form.get('revision')) };
+  return request(`${USERS.path}/${id}`, { method: 'PATCH', body }).finally(() =>
+    cache.invalidateQueries(listQuery(USERS)),
+  );
+}
+
+/** It keeps the user as they were when the dialog opened, though the list behind it is loaded again. */
+function ScopeFields({ user }: { user: User }) {
+  const [{ scopes, revision }] = useState(user);
+  return (
+    <>
+      <input type="hidden" name="revision" value={revision} />
+      <ScopeChecks held={scopes} />
+    </>
+  );
 }
 
 export const UsersPage = () => (
@@ -28,7 +42,7 @@ export const UsersPage = () => (
     bodyOf={(form) => ({ email: textOf(form, 'email'), scopes: form.getAll('scopes') })}
     moreActions={(user) => (
       <Ask label="Scopes" className="quiet" title={user.email} confirm="Save" act={(form) => changeScopes(user, form)}>
-        <ScopeChecks held={user.scopes} />
+        <ScopeFields user={user} />
       </Ask>
     )}
   />

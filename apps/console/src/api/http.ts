@@ -15,9 +15,9 @@ export const hasStatus = (error: unknown, status: number) => error instanceof Ap
 
 export const SESSION = ['session'];
 
-/** A 401 may also mean a wrong password, so the gateway is asked whether the session still stands. */
+/** A 401 may also mean a wrong password, and a 403 a lost scope, so the gateway is asked how the session stands. */
 function onError(error: Error) {
-  if (hasStatus(error, 401)) void cache.invalidateQueries({ queryKey: SESSION });
+  if (hasStatus(error, 401) || hasStatus(error, 403)) void cache.invalidateQueries({ queryKey: SESSION });
 }
 
 export const cache: QueryClient = new QueryClient({

@@ -45,7 +45,7 @@ export const WORKSPACES = ['workspaces'];
 export function useWorkspaces() {
   return useQuery({
     queryKey: WORKSPACES,
-    queryFn: async () => (await request<{ workspaces: Workspace[] }>('/api/workspaces')).workspaces,
+    queryFn: async () => (await request<{ workspaces: Workspace[] }>('/api/workspaces?archived=true')).workspaces,
     staleTime: 30_000,
   });
 }
@@ -54,12 +54,18 @@ export interface Place {
   workspaceId: string;
   environmentId: string;
   label: string;
+  archived: boolean;
 }
 
 /** Every environment, the default one first. */
 export const placesOf = (workspaces: Workspace[] = []): Place[] =>
-  workspaces.flatMap(({ id, name, environments }) =>
-    environments.map((each) => ({ workspaceId: id, environmentId: each.id, label: `${name} / ${each.name}` })),
+  workspaces.flatMap(({ id, name, archived, environments }) =>
+    environments.map((each) => ({
+      workspaceId: id,
+      environmentId: each.id,
+      label: `${name} / ${each.name}`,
+      archived: Boolean(archived ?? each.archived),
+    })),
   );
 
 export function useStatistics(minutes: number) {

@@ -11,16 +11,21 @@ export interface Named {
 
 export interface Session {
   user: { id: string; email: string; scopes: Scope[] };
-  organization: Named;
+  organization: Named & { apiEnabled: boolean };
   csrfToken: string;
 }
 
-export interface Workspace extends Named {
-  environments: Named[];
+export interface Archivable extends Named {
+  archived?: boolean;
+}
+
+export interface Workspace extends Archivable {
+  environments: Archivable[];
 }
 
 export interface Environment extends Named {
   workspaceId: string;
+  revision: number;
   defaultSkill: string | null;
   policy: Policy | null;
   locked: boolean;

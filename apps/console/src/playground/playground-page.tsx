@@ -24,7 +24,7 @@ export function PlaygroundPage() {
   const [environmentId, setEnvironmentId] = useState('');
   // One context for all runs, so that a value keeps its token while the policy changes.
   const [contextId] = useState(randomId);
-  const places = placesOf(useWorkspaces().data);
+  const places = placesOf(useWorkspaces().data).filter(({ archived }) => !archived);
 
   const redact = useMutation({
     async mutationFn(): Promise<Run> {

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { cache, request } from '../api/http';
+import { cache, hasStatus, request } from '../api/http';
 import { WORKSPACES } from '../api/queries';
 import type { Environment, Service } from '../api/types';
 import { asOptions, Check, Field, Form, Select, textOf } from '../ui/form';
@@ -29,15 +29,17 @@ const TokenField = ({ label, name, stored }: { label: string; name: string; stor
   </Field>
 );
 
-export function EnvironmentForm({ initial }: { initial: Environment }) {
+export function EnvironmentForm({ initial, reload }: { initial: Environment; reload: () => void }) {
   const [stored, setStored] = useState(initial);
   const [policy, setPolicy] = useState(initial.policy ?? {});
-  const [savedPolicy, setSavedPolicy] = useState<object>();
+  const [edits, setEdits] = useState(0);
+  const [saved, setSaved] = useState<{ policy: object; edits: number }>();
   const [saves, setSaves] = useState(0);
   const skills = new Set([...(initial.defaultSkill ? [initial.defaultSkill] : []), ...useSkillIds()]);
   const save = useMutation({
     async mutationFn(form: FormData) {
       const body = {
+        revision: stored.revision,
         name: textOf(form, 'name'),
         policy,
         locked: form.has('locked'),
@@ -47,14 +49,14 @@ export function EnvironmentForm({ initial }: { initial: Environment }) {
         llm: serviceOf(form, 'llm', stored.llm),
       };
       setStored(await request<Environment>(`/api/environments/${stored.id}`, { method: 'PATCH', body }));
-      setSavedPolicy(policy);
+      setSaved({ policy, edits });
       // Empties the token's field, whose text would otherwise go to the next address too.
       setSaves(saves + 1);
       await cache.invalidateQueries({ queryKey: WORKSPACES });
     },
   });
   return (
-    <Form className="stack" action={save} onChange={() => setSavedPolicy(undefined)}>
+    <Form className="stack" action={save} onChange={() => setEdits(edits + 1)}>
       <Card title="Policy">
         <PolicyEditor policy={policy} onChange={setPolicy} />
         <Check
@@ -106,13 +108,17 @@ export function EnvironmentForm({ initial }: { initial: Environment }) {
         </div>
         <Facts of={{ 'Workspace id': <code>{stored.workspaceId}</code>, 'Environment id': <code>{stored.id}</code> }} />
       </Card>
-      <ErrorNote error={save.error} />
+      <ErrorNote
+        error={save.error}
+        retry={hasStatus(save.error, 409) ? reload : undefined}
+        retryLabel="Load it again"
+      />
       <div className="row">
         <button className="primary" aria-busy={save.isPending}>
           Save
         </button>
         <span className="soft" role="status">
-          {savedPolicy === policy && 'Saved. New tasks run under it.'}
+          {saved?.policy === policy && saved.edits === edits && 'Saved. New tasks run under it.'}
         </span>
       </div>
     </Form>

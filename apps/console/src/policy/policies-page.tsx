@@ -1,13 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link, useSearchParams } from 'react-router';
-import { cache, request } from '../api/http';
-import { placesOf, useWorkspaces, WORKSPACES } from '../api/queries';
+import { request } from '../api/http';
+import { placesOf, useWorkspaces } from '../api/queries';
 import type { Environment, Workspace } from '../api/types';
-import { Ask } from '../ui/dialog';
-import { Field, Select, textOf } from '../ui/form';
 import { Page } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { EnvironmentForm } from './environment-form';
+import { Additions, Archive, RenameWorkspace } from './places';
 
 export function PoliciesPage() {
   const workspaces = useWorkspaces();
@@ -18,10 +17,10 @@ export function PoliciesPage() {
     <Page
       title="Policies"
       about="Each environment has a policy, and the settings that its new tasks run under."
-      actions={<Additions workspaces={workspaces.data ?? []} />}
+      actions={<Additions workspaces={workspaces.data ?? []} chosenId={chosen?.workspaceId} />}
     >
       <Loaded query={workspaces}>
-        {() => (
+        {(all) => (
           <div className="columns narrow-first">
             <nav className="card list" aria-label="Environments">
               {places.map((place) => (
@@ -30,12 +29,13 @@ export function PoliciesPage() {
                   to={`?environment=${place.environmentId}`}
                   aria-current={place === chosen}
                 >
-                  <div>{place.label}</div>
+                  <div className="wraps">{place.label}</div>
                   {place === places[0] && <small>For requests that name none</small>}
+                  {place.archived && <small>Archived</small>}
                 </Link>
               ))}
             </nav>
-            {chosen && <Chosen key={chosen.environmentId} id={chosen.environmentId} />}
+            {chosen && <Chosen key={chosen.environmentId} id={chosen.environmentId} workspaces={all} />}
           </div>
         )}
       </Loaded>
@@ -43,48 +43,29 @@ export function PoliciesPage() {
   );
 }
 
-function Chosen({ id }: { id: string }) {
+function Chosen({ id, workspaces }: { id: string; workspaces: Workspace[] }) {
+  const workspace = workspaces.find(({ environments }) => environments.some((each) => each.id === id))!;
+  const listed = workspace.environments.find((each) => each.id === id)!;
   // A form must start from what is stored now, not from a copy that an earlier visit left.
   const query = useQuery({
-    queryKey: ['environment', id],
+    queryKey: ['environment', id, listed.archived],
     queryFn: () => request<Environment>(`/api/environments/${id}`),
     gcTime: 0,
     staleTime: Infinity,
   });
   return (
     <div className="stack">
-      <Loaded query={query}>{(environment) => <EnvironmentForm initial={environment} />}</Loaded>
+      <div className="row">
+        <h2 className="wraps grows">{`${workspace.name} / ${listed.name}`}</h2>
+        <RenameWorkspace {...workspace} />
+        {workspace !== workspaces[0] && <Archive noun="workspace" place={workspace} />}
+        {listed !== workspace.environments[0] && <Archive noun="environment" place={listed} />}
+      </div>
+      <Loaded query={query}>
+        {(environment) => (
+          <EnvironmentForm key={query.dataUpdatedAt} initial={environment} reload={() => void query.refetch()} />
+        )}
+      </Loaded>
     </div>
-  );
-}
-
-async function create(path: string, form: FormData) {
-  await request(path, { body: { name: textOf(form, 'name') } });
-  await cache.invalidateQueries({ queryKey: WORKSPACES });
-}
-
-function Additions({ workspaces }: { workspaces: Workspace[] }) {
-  const name = (
-    <Field label="Name">
-      <input name="name" required maxLength={200} />
-    </Field>
-  );
-  return (
-    <>
-      <Ask label="New workspace" title="New workspace" confirm="Create" act={(form) => create('/api/workspaces', form)}>
-        {name}
-      </Ask>
-      <Ask
-        label="New environment"
-        title="New environment"
-        confirm="Create"
-        act={(form) => create(`/api/workspaces/${textOf(form, 'workspace')}/environments`, form)}
-      >
-        {name}
-        <Field label="Workspace">
-          <Select name="workspace" options={workspaces.map(({ id, name }) => [id, name])} />
-        </Field>
-      </Ask>
-    </>
   );
 }

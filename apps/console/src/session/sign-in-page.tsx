@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { useLocation } from 'react-router';
 import { request } from '../api/http';
 import type { Session } from '../api/types';
 import { Field, Form, textOf } from '../ui/form';
@@ -7,6 +8,7 @@ import { ErrorNote } from '../ui/states';
 import { changeSession } from './session';
 
 export function SignInPage() {
+  const { notice } = (useLocation().state ?? {}) as { notice?: string };
   const signIn = useMutation({
     mutationFn(form: FormData) {
       const organizationId = textOf(form, 'organizationId') || undefined;
@@ -21,6 +23,11 @@ export function SignInPage() {
       <Form className="card stack" action={signIn}>
         <Brand />
         <h1>Sign in</h1>
+        {notice && (
+          <p className="note calm" role="status">
+            {notice}
+          </p>
+        )}
         <Field label="Email">
           <input name="email" inputMode="email" autoComplete="username" autoCapitalize="none" required autoFocus />
         </Field>

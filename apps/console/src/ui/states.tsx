@@ -1,13 +1,19 @@
 import type { ReactNode } from 'react';
 
-export function ErrorNote({ error, retry }: { error: Error | null; retry?: () => unknown }) {
+interface ErrorNoteProps {
+  error: Error | null;
+  retry?: () => unknown;
+  retryLabel?: string;
+}
+
+export function ErrorNote({ error, retry, retryLabel = 'Try again' }: ErrorNoteProps) {
   if (!error) return null;
   return (
     <div className="note bad spread" role="alert">
       <span>{error.message}</span>
       {retry && (
         <button type="button" onClick={() => void retry()}>
-          Try again
+          {retryLabel}
         </button>
       )}
     </div>

@@ -1,6 +1,7 @@
-import { ApiKeys, Environments, OAuthClients, Organizations, Users, Workspaces } from '@blotter/identity';
+import { ApiKeys, Consents, Environments, OAuthClients, Organizations, Users, Workspaces } from '@blotter/identity';
 import { Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
+import { ConsentsController } from './consents.controller';
 import { EnvironmentsController } from './environments.controller';
 import { KeysController } from './keys.controller';
 import { OAuthClientsController } from './oauth-clients.controller';
@@ -19,9 +20,10 @@ import { WorkspacesController } from './workspaces.controller';
     KeysController,
     UsersController,
     OAuthClientsController,
+    ConsentsController,
     SessionController,
     OpenApiController,
   ],
-  providers: [Organizations, Workspaces, Environments, ApiKeys, Users, OAuthClients],
+  providers: [Organizations, Workspaces, Environments, ApiKeys, Users, OAuthClients, Consents],
 })
 export class AdminModule {}

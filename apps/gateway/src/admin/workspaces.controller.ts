@@ -1,5 +1,5 @@
 import { BlotterError } from '@blotter/errors';
-import { NameInput, WorkspaceList, Workspaces, WorkspaceView, type Caller } from '@blotter/identity';
+import { NameInput, WorkspaceChange, WorkspaceList, Workspaces, WorkspaceView, type Caller } from '@blotter/identity';
 import { Controller, Get, Param, Patch, Post, Query, UseGuards } from '@nestjs/common';
 import { AdminGuard } from '../access/scope.guards';
 import { CallerGuard } from '../access/caller.guard';
@@ -13,11 +13,16 @@ export class WorkspacesController {
   @Get()
   @Describe('List the workspaces and their environments', WorkspaceList, {
     organizationId: 'Defaults to that of the credential, and can be no other.',
+    archived: 'With true, archived ones are listed too.',
   })
-  list(@Who() caller: Caller, @Query('organizationId') organizationId?: unknown): Promise<WorkspaceList> {
+  list(
+    @Who() caller: Caller,
+    @Query('organizationId') organizationId?: unknown,
+    @Query('archived') archived?: unknown,
+  ): Promise<WorkspaceList> {
     if (organizationId && organizationId !== caller.organizationId)
       throw new BlotterError('not-found', "organizationId is not that of the credential's organization. Leave it out.");
-    return this.workspaces.list(caller);
+    return this.workspaces.list(caller, archived === 'true');
   }
 
   @Post()
@@ -29,8 +34,12 @@ export class WorkspacesController {
 
   @Patch(':id')
   @UseGuards(AdminGuard)
-  @Describe('Rename a workspace', WorkspaceView)
-  rename(@Who() admin: Caller, @Param('id') id: string, @Input(NameInput) input: NameInput): Promise<WorkspaceView> {
-    return this.workspaces.rename(admin, id, input);
+  @Describe('Rename, archive or restore a workspace', WorkspaceView)
+  update(
+    @Who() admin: Caller,
+    @Param('id') id: string,
+    @Input(WorkspaceChange) input: WorkspaceChange,
+  ): Promise<WorkspaceView> {
+    return this.workspaces.update(admin, id, input);
   }
 }

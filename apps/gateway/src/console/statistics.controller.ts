@@ -1,3 +1,4 @@
+import { OUTCOME_DAYS } from '@blotter/event-store';
 import { Organizations } from '@blotter/identity';
 import { Controller, Get, Req, UseGuards } from '@nestjs/common';
 import { CallerGuard } from '../access/caller.guard';
@@ -8,7 +9,7 @@ import { ReaderGuard } from '../access/scope.guards';
 import { Statistics } from './statistics';
 import { StatisticsView } from './views';
 
-const MAX_MINUTES = 7 * 24 * 60;
+const MAX_MINUTES = OUTCOME_DAYS * 24 * 60;
 const PARAMETERS = { minutes: `How far back throughput goes, from 1 to ${MAX_MINUTES}. Defaults to 60.` };
 
 @Controller('api/statistics')

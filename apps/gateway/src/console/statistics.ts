@@ -61,6 +61,7 @@ export class Statistics {
          count(*) FILTER (WHERE state IN ('canceled', 'rejected'))::int AS stopped
        FROM (SELECT state, state_at FROM stream_heads
              WHERE organization_id = $1 AND context_key IS NOT NULL AND state_at >= $4
+             UNION ALL SELECT state, state_at FROM purged_outcomes WHERE organization_id = $1 AND state_at >= $4
              ORDER BY state_at DESC LIMIT $5) latest
        GROUP BY 1 ORDER BY 1`,
       [organizationId, start, intervalMs, new Date(start), MAX_TASKS_COUNTED],

@@ -1,5 +1,5 @@
 import { errorForms } from '@blotter/a2a';
-import { BlotterError, hasCode, invalid } from '@blotter/errors';
+import { BlotterError, hasCode } from '@blotter/errors';
 import { OAuthClients, readInput, requireScope, SignInInput, type OAuthClient, type Session } from '@blotter/identity';
 import {
   Catch,
@@ -17,15 +17,21 @@ import type { InteractionResults } from 'oidc-provider';
 import { SessionCookies } from '../access/session-cookies';
 import { publicError } from '../http/errors';
 import type { Request } from '../http/request';
+import { answerCookie, pageAfter } from './last-answer';
 import { OAuthServer } from './oauth.server';
 import { consentPage, errorPage, PAGE_HEADERS, signInPage } from './pages';
 import { CONSENT_PATH, SCOPE } from './paths';
 
+class RequestOver extends Error {}
+
 @Catch()
 class ErrorPageFilter implements ExceptionFilter {
   catch(thrown: unknown, host: ArgumentsHost): void {
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    if (thrown instanceof RequestOver)
+      return show(reply, pageAfter(reply.request.url, reply.request.headers.cookie), 400);
     const error = publicError(thrown);
-    show(host.switchToHttp().getResponse<FastifyReply>(), errorPage(error.message), errorForms(error).http);
+    show(reply, errorPage(error.message), errorForms(error).http);
   }
 }
 
@@ -75,8 +81,7 @@ export class ConsentController {
       if (error.name !== 'SessionNotFound') throw error;
     });
     const client = interaction && (await this.clients.active(interaction.params.client_id as string));
-    if (!client || interaction.uid !== request.params.uid)
-      throw invalid('The request has expired, was already answered, or began in another browser.');
+    if (!client || interaction.uid !== request.params.uid) throw new RequestOver();
     return {
       path: `${CONSENT_PATH}/${interaction.uid}`,
       client,
@@ -120,6 +125,7 @@ export class ConsentController {
 
   private async finish(request: Request, reply: FastifyReply, result: InteractionResults): Promise<void> {
     const returnTo = await (await this.server.provider).interactionResult(request.raw, reply.raw, result);
+    reply.header('set-cookie', answerCookie(request.params.uid!, result.error ? 'deny' : 'allow'));
     // Only the path: the browser stays on the host that has its cookies.
     void reply.redirect(new URL(returnTo).pathname, 303);
   }

@@ -2,8 +2,9 @@ import { logError, type Settings } from '@blotter/config';
 import { sha256, type Keyring } from '@blotter/crypto';
 import { SCOPES, type OAuthClients, type OAuthRecords } from '@blotter/identity';
 import { timingSafeEqual } from 'node:crypto';
-import { Provider, type Client, type Configuration } from 'oidc-provider';
+import { errors, Provider, type Client, type Configuration } from 'oidc-provider';
 import { adapterOn } from './adapter';
+import { pageAfter } from './last-answer';
 import { errorPage, PAGE_HEADERS } from './pages';
 import { AUTHORIZE_PATH, CLIENT_AUTH_METHODS, CONSENT_PATH, SCOPE, TOKEN_PATH } from './paths';
 
@@ -42,8 +43,16 @@ export function createProvider(
 function configuration(keyring: Keyring): Configuration {
   return {
     routes: { authorization: AUTHORIZE_PATH, token: TOKEN_PATH },
-    // The provider ignores a scope that it does not know, and refuses a known one that the client lacks.
     scopes: [...SCOPES],
+    extraParams: {
+      // The provider itself drops a scope that it does not know.
+      scope({ query }) {
+        const other = String(query.scope)
+          .split(' ')
+          .find((scope) => scope && scope !== SCOPE);
+        if (other) throw new errors.InvalidScope(`the only scope is ${SCOPE}`, other);
+      },
+    },
     responseTypes: ['code'],
     clientAuthMethods: [...CLIENT_AUTH_METHODS],
     pkce: { required: () => false },
@@ -73,9 +82,12 @@ function configuration(keyring: Keyring): Configuration {
     // Nothing is signed with it, but without one the provider falls back to a published key.
     jwks: { keys: [keyring.signingKey('oauth').export({ format: 'jwk' })] },
     clientDefaults: { id_token_signed_response_alg: 'EdDSA' },
-    renderError(context, { error, error_description: description }) {
+    renderError(context, { error, error_description: description }, thrown) {
       context.set(PAGE_HEADERS);
-      context.body = errorPage(`${description ?? 'The request failed'} (${error}).`);
+      context.body =
+        thrown instanceof errors.SessionNotFound
+          ? pageAfter(context.path, context.headers.cookie)
+          : errorPage(`${description ?? 'The request failed'} (${error}).`);
     },
   };
 }

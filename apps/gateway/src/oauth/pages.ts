@@ -91,6 +91,17 @@ ${mayAllow ? '' : alert(`You cannot allow this, because you lack the ${SCOPE} sc
   );
 }
 
+const ENDINGS = {
+  allow: ['Access was given', 'You allowed this request. To take that back, open Account in the console.'],
+  deny: ['Access was not given', 'You denied this request.'],
+  unknown: ['This request is over', 'It has expired, was already answered, or began in another browser.'],
+} as const;
+
+export function endedPage(answer: keyof typeof ENDINGS = 'unknown'): string {
+  const [title, text] = ENDINGS[answer];
+  return page(title, markup`<h1>${title}</h1><p>${text}</p><p>Go back to the application to go on.</p>`);
+}
+
 export const errorPage = (message: string): string =>
   page(
     'Error',

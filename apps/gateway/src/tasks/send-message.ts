@@ -88,7 +88,7 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
       );
     }
     const { organizationId } = caller;
-    const environment = await this.directory.environment(organizationId, options);
+    const environment = await this.directory.environmentForNewTask(organizationId, options);
     const ttlHours = environment.ttlHours ?? this.settings.taskTtlHours;
     const origin = { organizationId, workspaceId: environment.workspaceId, environmentId: environment.id, ttlHours };
     const { message, webhook, contextId = randomUUID() } = request;

@@ -1,5 +1,5 @@
 import { Keyring, newId } from '@blotter/crypto';
-import { Database, type Prisma } from '@blotter/db';
+import { Database, type Prisma, type Transaction } from '@blotter/db';
 import { Egress, EgressError } from '@blotter/egress';
 import { invalid } from '@blotter/errors';
 import { parsePolicy, PolicyError, type Policy } from '@blotter/policy';
@@ -7,11 +7,14 @@ import { SkillCatalog } from '@blotter/skills';
 import { Injectable } from '@nestjs/common';
 import { environmentOf, sealField, type Service } from '../environment';
 import { ServiceInput, type EnvironmentChange, type NameInput } from '../inputs';
-import { found } from '../rows';
+import { found, OLDEST_FIRST } from '../rows';
 import { readInput } from '../shape';
 import type { EnvironmentView } from '../views';
 import { actEverywhere, type Admin } from './act';
+import { requireActiveDefault, requireFreeName, requireRevision } from './checks';
 import { findWorkspace } from './workspaces';
+
+const NOUN = 'environment of its workspace';
 
 @Injectable()
 export class Environments {
@@ -30,18 +33,22 @@ export class Environments {
   async create(admin: Admin, workspaceId: string, { name }: NameInput): Promise<EnvironmentView> {
     await findWorkspace(this.db.prisma, admin, workspaceId);
     const id = newId();
-    return actEverywhere(this.db, admin, 'environment.created', { workspaceId, environmentId: id }, async (tx) =>
-      this.view(await tx.environment.create({ data: { id, workspaceId, name } })),
-    );
+    return actEverywhere(this.db, admin, 'environment.created', { workspaceId, environmentId: id }, async (tx) => {
+      requireFreeName(NOUN, { id, name, archived: false }, await allIn(tx, workspaceId));
+      return this.view(await tx.environment.create({ data: { id, workspaceId, name } }));
+    });
   }
 
   async update(admin: Admin, id: string, change: EnvironmentChange): Promise<EnvironmentView> {
-    await this.get(admin, id);
-    const { name, defaultSkill, locked, ttlHours, policy, delegate, llm } = change;
+    const { workspaceId } = await this.get(admin, id);
+    const { revision, ...fields } = change;
+    const { name, archived, defaultSkill, locked, ttlHours, policy, delegate, llm } = fields;
     if (defaultSkill && !this.catalog.byId(defaultSkill))
       throw invalid(`defaultSkill names no skill. Use one of ${this.catalog.all.map((skill) => skill.id).join(', ')}.`);
     const data = {
+      revision: { increment: 1 },
       name,
+      archived,
       defaultSkill,
       locked,
       ttlHours,
@@ -49,10 +56,15 @@ export class Environments {
       delegate: this.sealedService(id, 'delegate', delegate),
       llm: this.sealedService(id, 'llm', llm),
     };
-    const record = { environmentId: id, changed: Object.keys(change), defaultSkill, locked, ttlHours };
-    return actEverywhere(this.db, admin, 'environment.updated', record, async (tx) =>
-      this.view(await tx.environment.update({ where: { id }, data })),
-    );
+    const record = { environmentId: id, changed: Object.keys(fields), archived, defaultSkill, locked, ttlHours };
+    return actEverywhere(this.db, admin, 'environment.updated', record, async (tx) => {
+      const before = await allIn(tx, workspaceId);
+      requireRevision('environment', before.find((each) => each.id === id)!.revision, revision);
+      const row = await tx.environment.update({ where: { id }, data });
+      requireFreeName(NOUN, row, before);
+      requireActiveDefault(NOUN, row, before);
+      return this.view(row);
+    });
   }
 
   private sealedService(id: string, field: 'delegate' | 'llm', value: unknown) {
@@ -67,12 +79,15 @@ export class Environments {
   }
 
   private view(row: Prisma.EnvironmentModel): EnvironmentView {
-    const { id, workspaceId, name, defaultSkill, locked, ttlHours } = row;
+    const { id, workspaceId, revision, archived, name, defaultSkill, locked, ttlHours } = row;
     const { policy = null, delegate, llm } = environmentOf(this.keyring, row);
     const services = { delegate: withoutToken(delegate), llm: withoutToken(llm) };
-    return { id, workspaceId, name, defaultSkill, policy, locked, ttlHours, ...services };
+    return { id, workspaceId, revision, archived, name, defaultSkill, policy, locked, ttlHours, ...services };
   }
 }
+
+const allIn = (tx: Transaction, workspaceId: string) =>
+  tx.environment.findMany({ where: { workspaceId }, orderBy: OLDEST_FIRST, omit: { policy: true } });
 
 const withoutToken = (service?: Service) =>
   service ? { url: service.url, hasToken: service.token !== undefined } : null;

@@ -1,7 +1,8 @@
 import type { Database, Transaction } from '@blotter/db';
 import { invalid } from '@blotter/errors';
 import { found } from '../rows';
-import { actEverywhere, type Admin, type Work } from './act';
+import { actEverywhere, type Admin } from './act';
+import { requireAnAdmin } from './checks';
 
 export interface Where {
   id: string;
@@ -9,7 +10,7 @@ export interface Where {
 }
 
 /** What keys, users and OAuth clients share. They are revoked and never deleted, since the log names them. */
-export abstract class Revocables<Row extends { revokedAt: Date | null }, View> {
+export abstract class Revocables<Row extends { revokedAt: Date | null; scopes?: string[] }, View> {
   /** `noun` begins the types of its acts, and `idName` names its id in their data. */
   protected constructor(
     protected readonly db: Database,
@@ -24,17 +25,26 @@ export abstract class Revocables<Row extends { revokedAt: Date | null }, View> {
     const row = await this.own(this.db.prisma, admin, id);
     if (row.revokedAt) return this.view(row);
     const { noun, idName } = this.names;
-    return actEverywhere(this.db, admin, `${noun}.revoked`, { [idName]: id }, async (tx) =>
-      this.view(await this.markRevoked(tx, id, new Date())),
-    );
+    return actEverywhere(this.db, admin, `${noun}.revoked`, { [idName]: id }, async (tx) => {
+      const revoked = await this.markRevoked(tx, id, new Date());
+      if (revoked.scopes?.includes('admin')) await requireAnAdmin(tx, admin.organizationId);
+      return this.view(revoked);
+    });
   }
 
   /** Changes one that is not revoked. */
-  protected change(admin: Admin, id: string, verb: string, data: object, work: Work<Row>): Promise<View> {
+  protected change(
+    admin: Admin,
+    id: string,
+    verb: string,
+    data: object,
+    work: (tx: Transaction, before: Row) => Promise<Row>,
+  ): Promise<View> {
     const { noun, idName } = this.names;
     return actEverywhere(this.db, admin, `${noun}.${verb}`, { [idName]: id, ...data }, async (tx) => {
-      if ((await this.own(tx, admin, id)).revokedAt) throw invalid(`The ${noun} is revoked. Make a new one.`);
-      return this.view(await work(tx));
+      const before = await this.own(tx, admin, id);
+      if (before.revokedAt) throw invalid(`The ${noun} is revoked. Make a new one.`);
+      return this.view(await work(tx, before));
     });
   }
 

@@ -7,10 +7,12 @@ import { OLDEST_FIRST } from '../rows';
 import { hashPassword, randomPassword } from '../sign-in/passwords';
 import type { UserList, UserView, UserWithSecret } from '../views';
 import { act, type Admin } from './act';
+import { requireAnAdmin, requireRevision } from './checks';
 import { Revocables, type Where } from './revocable';
 
-export const userView = ({ id, email, scopes, createdAt, revokedAt }: Prisma.UserModel): UserView => ({
+export const userView = ({ id, revision, email, scopes, createdAt, revokedAt }: Prisma.UserModel): UserView => ({
   id,
+  revision,
   email,
   scopes,
   createdAt,
@@ -44,8 +46,13 @@ export class Users extends Revocables<Prisma.UserModel, UserView> {
     return { ...userView(row), ...shown };
   }
 
-  update(admin: Admin, id: string, { scopes }: UserChange): Promise<UserView> {
-    return this.change(admin, id, 'updated', { scopes }, (tx) => tx.user.update({ where: { id }, data: { scopes } }));
+  update(admin: Admin, id: string, { scopes, revision }: UserChange): Promise<UserView> {
+    return this.change(admin, id, 'updated', { scopes }, async (tx, before) => {
+      requireRevision('user', before.revision, revision);
+      const user = await tx.user.update({ where: { id }, data: { scopes, revision: { increment: 1 } } });
+      if (before.scopes.includes('admin')) await requireAnAdmin(tx, admin.organizationId);
+      return user;
+    });
   }
 
   /** Ends all that the old password opened: sessions, codes and tokens. */

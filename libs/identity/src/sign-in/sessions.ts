@@ -46,14 +46,14 @@ export class Sessions {
 
   async verify({ password, organizationId, ...input }: SignInInput, address: string): Promise<Prisma.UserModel> {
     const email = input.email.toLowerCase();
-    const user = await this.throttle.attempt({ email, address }, async () => {
-      const where = { email, organizationId, revokedAt: null };
-      const candidates = await this.db.prisma.user.findMany({ where, orderBy: OLDEST_FIRST });
-      // An unknown email takes as long as a wrong password.
-      if (candidates.length === 0) await hashPassword(password);
-      for (const candidate of candidates) if (await isPassword(password, candidate.passwordHash)) return candidate;
-      return undefined;
-    });
+    const where = { email, organizationId, revokedAt: null };
+    const users = await this.db.prisma.user.findMany({ where, orderBy: OLDEST_FIRST });
+    // An unknown email takes as long as a wrong password, and is locked out alike.
+    if (users.length === 0)
+      await this.throttle.attempt(address, [{ passwordHash: email }], () => hashPassword(password).then(() => false));
+    const user =
+      users.length > 0 &&
+      (await this.throttle.attempt(address, users, ({ passwordHash }) => isPassword(password, passwordHash)));
     if (!user) throw new BlotterError('unauthenticated', 'The email or the password is wrong.');
     return user;
   }
