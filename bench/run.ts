@@ -8,6 +8,7 @@ const SUITES = {
   bounds: () => import('./server/bounds'),
   writes: () => import('./server/writes'),
   streams: () => import('./server/streams'),
+  llm: () => import('./server/llm'),
   interfaces: () => import('./server/interfaces'),
   scale: () => import('./server/scale'),
   documents: () => import('./documents/run'),

@@ -8,6 +8,8 @@ import { ApiModule } from './api/api.module';
 import { ConsoleModule } from './console/console.module';
 import { ErrorFilter } from './http/error.filter';
 import { OAuthModule } from './oauth/oauth.module';
+import { OpenAiModule } from './openai/openai.module';
+import { PresidioModule } from './presidio/presidio.module';
 import { TasksModule } from './tasks/tasks.module';
 
 @Module({
@@ -16,6 +18,8 @@ import { TasksModule } from './tasks/tasks.module';
     AccessModule,
     TasksModule,
     A2aModule,
+    OpenAiModule,
+    PresidioModule,
     ApiModule,
     AdminModule,
     OAuthModule,

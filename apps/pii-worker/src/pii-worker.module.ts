@@ -4,6 +4,8 @@ import { FILE_PROCESSES, Redactors, type Placement } from '@blotter/redaction';
 import type { Queue } from '@blotter/tasks';
 import { SkillRunner, StepRunner } from '@blotter/work';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { openAiSkills } from './openai-skills';
+import { presidioSkills } from './presidio-skills';
 import { scanningSkills } from './scanning-skills';
 import { RestoreSkill } from './restore-skill';
 
@@ -28,7 +30,9 @@ export class PiiWorkerModule implements OnApplicationBootstrap {
   }
 
   private serve(queue: Queue, placement: Placement, concurrency: number): void {
-    const skills = [...scanningSkills(this.redactors, placement), this.restore.skill];
+    const skills = [scanningSkills, openAiSkills, presidioSkills]
+      .flatMap((skillsOf) => skillsOf(this.redactors, placement))
+      .concat(this.restore.skill);
     this.steps.serve({
       queue,
       actor: 'pii-worker',

@@ -8,6 +8,6 @@ export { checkLimits } from './limits';
 export { negotiate, V03, V1 } from './negotiate';
 export { notificationOf, postsWholeTask } from './notification';
 export { readOptions, type SendOptions } from './options';
-export { read } from './read';
+export { Field, Optional, OptionalId, OptionalText, OptionalTexts, read } from './read';
 export { readHandoffList } from './v03/requests';
 export { readList } from './v1/requests';

@@ -56,6 +56,8 @@ export class Settings {
   @Seconds(1) leaseSeconds = 10;
   @Seconds(0.1) fetchIdleSeconds = 60;
   @Seconds(0.1) fetchSeconds = 600;
+  @Seconds(0.1) callWaitSeconds = 120;
+  @Seconds(0.1) llmIdleSeconds = 600;
   @Count(10_000) concurrency?: number;
   @List(IsIn(['text', 'files'], { each: true })) queues = ['text', 'files'];
   @List() egressAllow: string[] = [];
@@ -81,4 +83,5 @@ export class Settings {
   @setting(Number, IsInt(), Min(256 * MB)) maxFileMemoryBytes = 1024 * MB;
   @Count() maxRequestsPerSecond = 5000;
   @Count() maxQueuedTasks = 100_000;
+  @Count() maxLlmCalls = 2000;
 }

@@ -1,6 +1,7 @@
 import { Settings, VERSION } from '@blotter/config';
 import { codeOf } from '@blotter/errors';
 import { Injectable } from '@nestjs/common';
+import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { decoded, undecodable } from './content-encoding';
 import { retryAfterMs } from './retry-after';
@@ -12,6 +13,23 @@ const USER_AGENT = { 'user-agent': `Blotter/${VERSION}` };
 export interface Download {
   bytes: Buffer;
   mediaType?: string;
+}
+
+export interface ExchangeOptions {
+  headers: Record<string, string>;
+  /** Makes it a POST. The list is emptied as it is sent, and then `onSent` is called. */
+  body?: Buffer[];
+  onSent?: () => void;
+  /** How long the answer may stay silent. */
+  idleSeconds: number;
+  /** Must abort in the end, which frees the connection of a body that was not read. */
+  signal: AbortSignal;
+}
+
+export interface Reply {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  body: AsyncIterable<Buffer>;
 }
 
 /** The one way out to the network. */
@@ -42,6 +60,49 @@ export class Egress {
       redirect: init?.redirect === 'manual' ? 'manual' : 'error',
     });
   };
+
+  /** Calls a service whose answer is read as it comes. A redirect is not followed. */
+  async exchange(address: string, options: ExchangeOptions): Promise<Reply> {
+    const { headers, body, onSent, idleSeconds, signal } = options;
+    const { fetchIdleSeconds } = this.settings;
+    const idleMs = Math.round(idleSeconds * 1000);
+    const explain = (error: unknown) => this.explain(error, idleSeconds);
+    const stalled = new AbortController();
+    const giveUp = () =>
+      stalled.abort(new EgressError(`it did not take the request in ${fetchIdleSeconds} seconds`, 'passing'));
+    const patience = body && setTimeout(giveUp, fetchIdleSeconds * 1000);
+
+    function* sending(chunks: Buffer[]): Generator<Buffer> {
+      while (chunks.length > 0) yield chunks.shift()!;
+      clearTimeout(patience);
+      onSent?.();
+    }
+    async function* receiving(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+      try {
+        yield* chunks;
+      } catch (error) {
+        throw explain(error);
+      }
+    }
+
+    try {
+      const response = await this.request(this.rules.checkUrl(address, 'service'), {
+        method: body ? 'POST' : 'GET',
+        headers,
+        // undici takes any iterable, though its types do not say so.
+        body: body && (sending(body) as unknown as Readable),
+        headersTimeout: idleMs,
+        bodyTimeout: idleMs,
+        signal: AbortSignal.any([signal, stalled.signal]),
+      });
+      const chunks = decoded(response.body, response.headers['content-encoding']).on('error', () => undefined);
+      return { status: response.statusCode, headers: response.headers, body: receiving(chunks) };
+    } catch (error) {
+      throw explain(error);
+    } finally {
+      clearTimeout(patience);
+    }
+  }
 
   /** Fetches a file, and breaks off as soon as it is too large or stalls. */
   async download(address: string, signal: AbortSignal): Promise<Download> {
@@ -98,11 +159,11 @@ export class Egress {
     }
   }
 
-  private explain(error: unknown): EgressError {
+  private explain(error: unknown, idleSeconds = this.settings.fetchIdleSeconds): EgressError {
     if (error instanceof EgressError) return error;
     const code = codeOf(error) ?? 'unknown error';
     if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(code)) {
-      return new EgressError(`nothing arrived for ${this.settings.fetchIdleSeconds} seconds`, 'lasting');
+      return new EgressError(`nothing arrived for ${idleSeconds} seconds`, 'lasting');
     }
     if (/CERT|SSL|TLS|SIGNATURE/.test(code))
       return new EgressError(`its server's TLS is not trusted (${code})`, 'lasting');
@@ -120,7 +181,7 @@ export class Egress {
     });
   }
 
-  // The gateway only checks URLs, and so never loads an HTTP client.
+  // An app that only checks URLs never loads an HTTP client.
   private dispatcher(): Promise<Dispatcher> {
     return (this.agent ??= import('./guarded-agent.js').then(({ guardedAgent }) => guardedAgent(this.rules)));
   }

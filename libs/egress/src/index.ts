@@ -1,3 +1,3 @@
-export { Egress, type Download } from './egress';
+export { Egress, type Download, type Reply } from './egress';
 export { retryAfterMs } from './retry-after';
 export { EgressError, EgressRules } from './rules';

@@ -9,7 +9,7 @@ export { Workspaces } from './admin/workspaces';
 export { requireScope, SCOPES, type Caller, type Scope } from './caller';
 export { Credentials, missingCredential } from './credentials';
 export { Directory, type Workspace } from './directory';
-export type { Environment } from './environment';
+export type { Environment, Service } from './environment';
 export * from './inputs';
 export { GRANTS } from './kinds';
 export * as kinds from './kinds';

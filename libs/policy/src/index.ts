@@ -1,5 +1,5 @@
 export { ENTITY_TYPES, type EntityType } from './entity-types';
-export { parsePolicy, PolicyError } from './parse-policy';
+export { checkRegex, parsePolicy, PolicyError } from './parse-policy';
 export {
   ACTIONS,
   actionFor,

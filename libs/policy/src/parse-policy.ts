@@ -79,7 +79,7 @@ function checkFields(fields: Record<string, unknown>, types: string[]): void {
   }
 }
 
-function checkRegex(regex: string, field: string): void {
+export function checkRegex(regex: string, field: string): void {
   let compiled: RE2JS;
   try {
     compiled = RE2JS.compile(regex);

@@ -2,6 +2,7 @@ import {
   createReplacer,
   createScanner,
   detectContents,
+  matchRules,
   REPORT_HEADING,
   reportLines,
   reportRows,
@@ -12,7 +13,7 @@ import {
 } from '@blotter/pii';
 import type { Policy } from '@blotter/policy';
 import { enforcingTerms } from './added-terms';
-import type { ContentsInput, FileInput, OnProgress, Redactor, RedactorSetup } from './redactor';
+import type { ContentsInput, FileInput, MatchInput, OnProgress, Redactor, RedactorSetup } from './redactor';
 import { detectUnspared, redactUnspared } from './sparing';
 import { TokenCollector } from './token-file';
 
@@ -74,6 +75,10 @@ export class LocalRedactor implements Redactor {
     });
     const report = REPORT_HEADING + reportLines(result.name, reportRows(replaced, scanner));
     return { ...result, report, ...(unreported > 0 && { unreported }) };
+  }
+
+  match({ rules, texts }: MatchInput) {
+    return Promise.resolve(matchRules(rules, texts));
   }
 
   unmatchedFields() {

@@ -1,5 +1,5 @@
 import type { DocumentEntity, DocumentInput, RedactedDocument, Spot } from '@blotter/documents';
-import type { Content, Entity, RedactedEntity, Remembered } from '@blotter/pii';
+import type { Content, Entity, MatchRule, RedactedEntity, Remembered, Span } from '@blotter/pii';
 import type { ReviewedPolicy } from './added-terms';
 import type { Tokens } from './token-file';
 
@@ -17,6 +17,11 @@ export interface ContentsInput {
   contents: Content[];
   /** For each of the contents, the occurrences to leave as they are. */
   spared: (Spot[] | undefined)[];
+}
+
+export interface MatchInput {
+  rules: MatchRule[];
+  texts: string[];
 }
 
 export interface FileInput extends DocumentInput {
@@ -41,6 +46,8 @@ export interface Redactor {
   redact(input: ContentsInput): Promise<{ content: Content; entities: RedactedEntity[] }[]>;
   detectFile(file: FileInput, onProgress?: OnProgress): Promise<DocumentEntity[]>;
   redactFile(file: FileInput, onProgress?: OnProgress): Promise<RedactedDocument & FileReport>;
+  /** For each rule and each text: where it matches. */
+  match(input: MatchInput): Promise<Span[][][]>;
   /** The names in the policy's `fields` and `subject` that nothing has matched so far. */
   unmatchedFields(): Promise<string[]>;
   /** What it has found for sure, for the sender's next messages. */

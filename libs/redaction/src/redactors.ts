@@ -82,6 +82,7 @@ function remoteRedactor(setup: RedactorSetup, current: () => Sandbox): Redactor 
     redact: remote('redact'),
     detectFile: remote('detectFile'),
     redactFile: remote('redactFile'),
+    match: remote('match'),
     memory: remote('memory'),
     unmatchedFields: remote('unmatchedFields'),
     takeTokens: remote('takeTokens'),

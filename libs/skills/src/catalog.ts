@@ -50,6 +50,14 @@ export const BUILT_IN = {
 
 const BUILT_INS: readonly SkillInfo[] = Object.values(BUILT_IN);
 
+/** The skills behind the APIs that are not A2A. No card lists them, and no message can name them. */
+const CALL_SKILLS = ['openai/chat', 'openai/embeddings', 'presidio/analyze', 'presidio/anonymize'] as const;
+export type CallSkill = (typeof CALL_SKILLS)[number];
+
+export const isCallSkill = (id: string | undefined): boolean => CALL_SKILLS.includes(id as CallSkill);
+
+export const callSkill = (id: CallSkill, run: Skill['run']): Skill => ({ id, name: id, description: id, run });
+
 /** The built-in skills and the operator's own. */
 export class SkillCatalog {
   readonly all: readonly SkillInfo[];
@@ -79,7 +87,7 @@ export class SkillCatalog {
   }
 
   static isBuiltIn(id: string): boolean {
-    return BUILT_INS.some((skill) => skill.id === id);
+    return BUILT_INS.some((skill) => skill.id === id) || isCallSkill(id);
   }
 }
 

@@ -1,4 +1,5 @@
-export { BUILT_IN, commandFor, SkillCatalog } from './catalog';
+export { planCall, type Call } from './calls';
+export { BUILT_IN, callSkill, commandFor, isCallSkill, SkillCatalog } from './catalog';
 export { commandOf, withoutCommand } from './command';
 export { answersIn } from './answers';
 export { piecesToPlan, planMessage } from './plan';

@@ -67,7 +67,7 @@ function lacking<Item>(had: Item[] = [], wanted: Item[] = []): Item[] {
   return wanted.filter((item) => !known.has(JSON.stringify(item)));
 }
 
-const over = ({ policy, policyId }: SkillRequest['environment'], own?: Policy): PolicyChoice => ({
+export const over = ({ policy, policyId }: SkillRequest['environment'], own?: Policy): PolicyChoice => ({
   policy: own ? mergePolicies(policy ?? {}, own) : policy,
   shared: policyId === undefined ? undefined : { id: policyId, own },
 });

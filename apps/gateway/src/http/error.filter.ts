@@ -2,9 +2,29 @@ import { jsonRpcError, restError } from '@blotter/a2a';
 import { BlotterError } from '@blotter/errors';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { openAiError } from '../openai/errors';
+import { presidioError } from '../presidio/errors';
 import { publicError, sendError } from './errors';
 
-const JSON_RPC_PATH = /^(\/rest)?\/a2a\/?(\?|$)/;
+const CARD = 'The agent card is at /.well-known/agent-card.json.';
+
+/** The first whose path fits. */
+const BINDINGS = [
+  { path: /^(\/rest)?\/a2a\/?(\?|$)/, form: jsonRpcError, directions: CARD },
+  {
+    path: /^\/openai\b/,
+    form: openAiError,
+    directions: 'Under /openai/v1 are chat/completions, embeddings and models.',
+  },
+  {
+    path: /^\/presidio\b/,
+    form: presidioError,
+    directions: 'Under /presidio are analyze, anonymize and supportedentities.',
+  },
+  { path: /^/, form: restError, directions: CARD },
+];
+
+const bindingOf = ({ url }: FastifyRequest) => BINDINGS.find(({ path }) => path.test(url))!;
 
 /** Gives every error the form of the binding that it happened on. */
 @Catch()
@@ -16,7 +36,7 @@ export class ErrorFilter implements ExceptionFilter {
     if (reply.raw.headersSent) return void reply.raw.destroy();
     // Closing at once would reset the connection of a client that is still sending, before it reads the error.
     if (error.code === 'too-large' || error.code === 'rate-limited') reply.removeHeader('connection');
-    sendError(reply, JSON_RPC_PATH.test(request.url) ? jsonRpcError(error) : restError(error));
+    sendError(reply, bindingOf(request).form(error));
   }
 }
 
@@ -28,7 +48,7 @@ function frameworkError(thrown: unknown, request: FastifyRequest): BlotterError 
   if (status === 404)
     return new BlotterError(
       'not-found',
-      `Nothing answers ${request.method} at this path. The agent card is at /.well-known/agent-card.json.`,
+      `Nothing answers ${request.method} at this path. ${bindingOf(request).directions}`,
     );
   if (status === 413) {
     return new BlotterError(

@@ -14,7 +14,15 @@ import { Engine } from '@blotter/engine';
 import { BlotterError, invalid } from '@blotter/errors';
 import { EventStore, SharedPolicies, type MessageKey, type StoredTask } from '@blotter/event-store';
 import { Directory, type Environment } from '@blotter/identity';
-import { piecesToPlan, planMessage, policySource, SkillCatalog } from '@blotter/skills';
+import {
+  isCallSkill,
+  piecesToPlan,
+  planCall,
+  planMessage,
+  policySource,
+  SkillCatalog,
+  type Call,
+} from '@blotter/skills';
 import {
   alreadyAnswered,
   isPaused,
@@ -38,12 +46,14 @@ export class SendMessage extends Command<OwnTask> {
     readonly caller: Visitor,
     readonly endpoint: Endpoint,
     readonly request: SendRequest,
+    /** Set by a binding that is not A2A, which chooses the skill itself. */
+    readonly call?: Call,
   ) {
     super();
   }
 }
 
-interface Send extends Pick<SendMessage, 'caller' | 'endpoint' | 'request'> {
+interface Send extends Pick<SendMessage, 'caller' | 'endpoint' | 'request' | 'call'> {
   options: SendOptions;
   key: MessageKey;
 }
@@ -64,11 +74,11 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
     private readonly settings: Settings,
   ) {}
 
-  async execute({ caller, endpoint, request }: SendMessage): Promise<OwnTask> {
+  async execute({ caller, endpoint, request, call }: SendMessage): Promise<OwnTask> {
     checkLimits(request.message, endpoint, this.settings);
     checkFiles(request.message, this.egress.rules);
     const options = readOptions(request, endpoint);
-    const send = { caller, endpoint, request, options, key: await this.keyOf(caller, request, options) };
+    const send = { caller, endpoint, request, call, options, key: await this.keyOf(caller, request, options) };
     try {
       return this.access.own(caller, await (request.taskId ? this.followUp(send, request.taskId) : this.submit(send)));
     } catch (error) {
@@ -101,7 +111,8 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
         type: 'submit',
         origin,
         contextId,
-        joinsContext: request.contextId !== undefined,
+        // A call brings its whole conversation, and must not depend on the calls before it.
+        joinsContext: request.contextId !== undefined && !send.call,
         title: options.title,
         message,
         webhook,
@@ -113,7 +124,9 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
   private async followUp(send: Send, taskId: string): Promise<StoredTask> {
     const { caller, endpoint, request, options, key } = send;
     const to = await this.access.load(caller, taskId);
-    const { origin, content } = to.task;
+    const { origin, content, skill } = to.task;
+    if (isCallSkill(skill))
+      throw new BlotterError('unsupported-operation', `The task is a call to ${skill}, and takes no messages.`);
     if (request.contextId !== undefined && request.contextId !== content.contextId) {
       throw invalid('message.contextId is not the context of message.taskId. Leave it out.');
     }
@@ -148,14 +161,16 @@ export class SendMessageHandler implements ICommandHandler<SendMessage> {
     });
   }
 
-  private async plan({ caller, request, options }: Send, environment: Environment, task?: LiveTask): Promise<Plan> {
+  private async plan(
+    { caller, request, options, call }: Send,
+    environment: Environment,
+    task?: LiveTask,
+  ): Promise<Plan> {
     const sender = { principalId: caller.principalId, mayRestore: caller.scopes.includes('restore') };
     const inherited = task && (await this.inheritedPolicy(task, caller.principalId));
-    const plan = planMessage(
-      this.catalog,
-      { message: request.message, options, environment, caller: sender, inherited },
-      task,
-    );
+    const plan = call
+      ? planCall(call, request.message, environment)
+      : planMessage(this.catalog, { message: request.message, options, environment, caller: sender, inherited }, task);
     if (plan.shared && plan.shared.id === environment.policyId)
       await this.policies.keep(caller.organizationId, plan.shared.id, environment.policy!);
     return plan;

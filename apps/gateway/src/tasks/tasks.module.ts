@@ -1,6 +1,7 @@
 import { Settings } from '@blotter/config';
 import { SkillCatalog } from '@blotter/skills';
 import { Global, Module } from '@nestjs/common';
+import { Calls } from './calls';
 import { CancelTaskHandler, EraseTaskHandler } from './end-task';
 import { GetTaskHandler } from './get-task';
 import { ListTasksHandler } from './list-tasks';
@@ -15,10 +16,10 @@ import { DeleteWebhookHandler, ListWebhooksHandler, SetWebhookHandler, WebhookRu
 @Module({
   providers: [
     { provide: SkillCatalog, useFactory: ({ skills }: Settings) => SkillCatalog.load(skills), inject: [Settings] },
-    ...[TaskAccess, Watcher, WebhookRules],
+    ...[Calls, TaskAccess, Watcher, WebhookRules],
     ...[SendMessageHandler, CancelTaskHandler, EraseTaskHandler, SetWebhookHandler, DeleteWebhookHandler],
     ...[GetTaskHandler, ListTasksHandler, AwaitOutcomeHandler, WatchTaskHandler, ListWebhooksHandler],
   ],
-  exports: [SkillCatalog, TaskAccess],
+  exports: [Calls, SkillCatalog, TaskAccess],
 })
 export class TasksModule {}

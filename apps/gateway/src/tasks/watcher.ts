@@ -38,11 +38,17 @@ export class Watcher implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** The task once it meets the condition, or as it stands when the time is up. */
-  async until(caller: Visitor, own: OwnTask, waitMs: number, done: (task: LiveTask) => boolean): Promise<OwnTask> {
+  async until(
+    caller: Visitor,
+    own: OwnTask,
+    waitMs: number,
+    done: (task: LiveTask) => boolean,
+    signal?: AbortSignal,
+  ): Promise<OwnTask> {
     const deadline = Date.now() + waitMs;
-    while (!done(own.task) && Date.now() < deadline && !this.draining) {
+    while (!done(own.task) && Date.now() < deadline && !this.draining && !signal?.aborted) {
       const { id, version } = own.task;
-      const latest = await this.wakeups.after(id, version, Math.min(CHECK_MS, deadline - Date.now()));
+      const latest = await this.wakeups.after(id, version, Math.min(CHECK_MS, deadline - Date.now()), signal);
       await caller.confirm();
       if (latest > version) own = await this.access.reload(caller, own);
     }
