@@ -56,7 +56,7 @@ export async function run() {
     };
     await firstToken(url, provider);
     await longChats(url, started.child.pid);
-    await streams(url, provider, started.apps.find(({ app }) => app === 'gateway').pid);
+    await streams(url, provider, started.apps.find(({ name }) => name === 'gateway').pid);
   } finally {
     provider.close();
     await installation.remove();
