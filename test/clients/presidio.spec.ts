@@ -35,8 +35,8 @@ test('analyze gives results in code points, which anonymize takes as they are', 
   expect(anonymized.body).toEqual({
     text: '😀 <PERSON>, <EMAIL_ADDRESS>',
     items: [
-      { start: 12, end: 27, entity_type: 'EMAIL_ADDRESS', text: '<EMAIL_ADDRESS>', operator: 'replace' },
-      { start: 2, end: 10, entity_type: 'PERSON', text: '<PERSON>', operator: 'replace' },
+      { start: 12, end: 27, entity_type: 'EMAIL_ADDRESS', text: '<EMAIL_ADDRESS>', operator: 'replace', score: expect.any(Number) },
+      { start: 2, end: 10, entity_type: 'PERSON', text: '<PERSON>', operator: 'replace', score: expect.any(Number) },
     ],
   });
   const kept = await anonymize({ text, analyzer_results: [] });
@@ -54,6 +54,11 @@ test("entities are filtered, and Presidio's broader names cover Blotter's finer 
   expect(
     await found({ entities: ['EMAIL_ADDRESS'], text: 'See https://example.com/u?mail=john@example.com now' }),
   ).toEqual(['EMAIL_ADDRESS john@example.com']);
+});
+
+test('an identifier is of the national type that its label names', async () => {
+  const text = 'John Smith drivers license is AC432223. Thanks a lot, and the order number is ORD-77120.';
+  expect(await found({ text, entities: ['US_SSN', 'US_DRIVER_LICENSE'] })).toEqual(['US_DRIVER_LICENSE AC432223']);
 });
 
 test('allow lists, thresholds, context and batches', async () => {

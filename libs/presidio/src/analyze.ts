@@ -1,7 +1,7 @@
 // What Presidio's analyzer does around its recognizers. Finding and matching are the caller's job.
 import { actionFor, mergePolicies, type Action, type Policy } from '@blotter/policy';
 import { withFlags, type AnalyzeRequest, type Pattern, type Recognizer } from './analyze-request';
-import { nameOf, typesOf } from './entities';
+import { LABELLED_IDS, nameOf, typesOf } from './entities';
 
 // Presidio's figures for a context word among the words before a match.
 const CONTEXT = { words: 5, chars: 200, gain: 0.35, leastScore: 0.4 };
@@ -27,7 +27,7 @@ type Rule = ({ regex: string } | { terms: string[] }) & {
 export function policyFor({ entities }: AnalyzeRequest, base: Policy): Policy {
   if (!entities) return base;
   const changes = typesOf(base).flatMap((type): [string, Action][] => {
-    if (!nameOf(type, entities)) return [[type, 'keep']];
+    if (!nameOf(type, entities) && !LABELLED_IDS.includes(type)) return [[type, 'keep']];
     return actionFor(base, type) === 'keep' ? [[type, 'label']] : [];
   });
   return mergePolicies(base, { entities: Object.fromEntries(changes) });
@@ -68,7 +68,7 @@ export function candidatesOf(
   const allowed = new Set(request.allow_list_match === 'regex' ? [] : request.allow_list);
   return [
     ...found.flatMap((each) => {
-      const type = nameOf(each.type, request.entities);
+      const type = nameOf(each.type, request.entities, wordsAround(request, text, each));
       return type ? { ...each, type } : [];
     }),
     ...matches.flatMap(([rule, spans]) => spans.map((span) => scored(request, text, rule, span))),
@@ -78,9 +78,14 @@ export function candidatesOf(
   );
 }
 
-function scored({ context = [] }: AnalyzeRequest, text: string, { recognizer, pattern }: Rule, span: Span): Candidate {
-  const before = text.slice(Math.max(0, span.start - CONTEXT.chars), span.start).match(/[\p{L}\p{N}]+/gu) ?? [];
-  const around = [...before.slice(-CONTEXT.words), ...context].join(' ').toLowerCase();
+/** The words before a place, and the request's words of context. */
+function wordsAround({ context = [] }: AnalyzeRequest, text: string, { start }: Span): string {
+  const before = text.slice(Math.max(0, start - CONTEXT.chars), start).match(/[\p{L}\p{N}]+/gu) ?? [];
+  return [...before.slice(-CONTEXT.words), ...context].join(' ').toLowerCase();
+}
+
+function scored(request: AnalyzeRequest, text: string, { recognizer, pattern }: Rule, span: Span): Candidate {
+  const around = wordsAround(request, text, span);
   const word = recognizer.context?.find((each) => around.includes(each.toLowerCase()));
   const score =
     word && pattern.score > 0 ? Math.min(1, Math.max(CONTEXT.leastScore, pattern.score + CONTEXT.gain)) : pattern.score;

@@ -7,14 +7,14 @@ export function anonymize(request: AnonymizeRequest) {
   const results = joinedOverSpaces(outermost(joinedByType(request.analyzer_results)), characters);
   const pieces: string[] = [];
   let [copied, length] = [0, 0];
-  const items = results.map(({ start, end, entity_type: type }) => {
+  const items = results.map(({ start, end, entity_type: type, score }) => {
     const operator = operatorFor(request, type);
     const between = characters.slice(copied, start);
     const text = operate(operator, type, characters.slice(start, end));
     pieces.push(between.join(''), text);
     const at = length + between.length;
     [copied, length] = [end, at + [...text].length];
-    return { start: at, end: length, entity_type: type, text, operator: operator.type };
+    return { start: at, end: length, entity_type: type, text, operator: operator.type, score };
   });
   return { text: pieces.join('') + characters.slice(copied).join(''), items: items.reverse() };
 }
@@ -68,7 +68,7 @@ function joinedOverSpaces(results: Result[], characters: string[]): Result[] {
   for (const result of results) {
     const last = joined.at(-1);
     const between = last?.entity_type === result.entity_type ? characters.slice(last.end, result.start) : [];
-    if (between.length > 0 && between.every((character) => character === ' ')) last!.end = result.end;
+    if (between.length > 0 && between.every((character) => character === ' ')) Object.assign(last!, { end: result.end, score: result.score });
     else joined.push(result);
   }
   return joined;

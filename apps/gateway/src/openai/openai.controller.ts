@@ -49,7 +49,7 @@ export class OpenAiController {
     const release = await this.provider.admit(exchange, (request.body as Buffer | undefined)?.length ?? 0);
     try {
       const outgoing = kind && (await this.redacted(request, reply, id, kind, exchange));
-      await this.provider.call(exchange, outgoing, () => reply.hijack());
+      await this.provider.call(exchange, outgoing, () => void reply.hijack());
     } catch (error) {
       if (exchange.closed.aborted) return;
       if (!(error instanceof EgressError)) throw error;
