@@ -35,7 +35,14 @@ test('analyze gives results in code points, which anonymize takes as they are', 
   expect(anonymized.body).toEqual({
     text: '😀 <PERSON>, <EMAIL_ADDRESS>',
     items: [
-      { start: 12, end: 27, entity_type: 'EMAIL_ADDRESS', text: '<EMAIL_ADDRESS>', operator: 'replace', score: expect.any(Number) },
+      {
+        start: 12,
+        end: 27,
+        entity_type: 'EMAIL_ADDRESS',
+        text: '<EMAIL_ADDRESS>',
+        operator: 'replace',
+        score: expect.any(Number),
+      },
       { start: 2, end: 10, entity_type: 'PERSON', text: '<PERSON>', operator: 'replace', score: expect.any(Number) },
     ],
   });

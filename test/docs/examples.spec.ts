@@ -24,12 +24,12 @@ beforeAll(async () => {
 });
 afterAll(() => installation.remove());
 
-it.each(blocksOf('sh', ['api', 'skills', 'files', 'audit', 'handoff']))(
+it.each(blocksOf('sh', ['api', 'skills', 'files', 'audit', 'handoff', 'presidio']))(
   'runs the shell example of %s, number %d',
   (_page, _index, code) => {
     const script = code.replaceAll('http://127.0.0.1:8410', env.BLOTTER_URL);
     const output = execFileSync('bash', ['-euo', 'pipefail', '-c', script], { cwd, env, encoding: 'utf8' });
-    expect(output).toMatch(/"status"|\[EMAIL_ADDRESS|^Verified/m);
+    expect(output).toMatch(/"status"|"entity_type"|\[EMAIL_ADDRESS|^Verified/m);
     expect(output).not.toMatch(/"error"|failed|ana@example/i);
   },
 );

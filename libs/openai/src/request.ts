@@ -36,7 +36,9 @@ const word = keptIf((value) => typeof value === 'string' && /^[a-z][a-z\d_]{0,31
 const number = keptIf((value) => typeof value === 'number');
 const schema = keptIf(isObject);
 const identity: Rule = (value, visit) =>
-  value && (typeof value === 'string' || typeof value === 'number') ? visit({ identity: String(value) }) : content(value, visit);
+  value && (typeof value === 'string' || typeof value === 'number')
+    ? visit({ identity: String(value) })
+    : content(value, visit);
 
 const list =
   (item: Rule): Rule =>

@@ -68,7 +68,8 @@ function joinedOverSpaces(results: Result[], characters: string[]): Result[] {
   for (const result of results) {
     const last = joined.at(-1);
     const between = last?.entity_type === result.entity_type ? characters.slice(last.end, result.start) : [];
-    if (between.length > 0 && between.every((character) => character === ' ')) Object.assign(last!, { end: result.end, score: result.score });
+    if (between.length > 0 && between.every((character) => character === ' '))
+      Object.assign(last!, { end: result.end, score: result.score });
     else joined.push(result);
   }
   return joined;
