@@ -5,9 +5,10 @@ import { api } from '../../test/access/support';
 import { API_KEY, Installation } from '../../test/support/installation';
 import { beginStream, chunkOf, eventOf, startProvider } from '../../test/support/provider';
 import { inParallel, times } from '../../test/support/until';
-import { cpuMs, memoryMb, peakMemoryMb, round, sentence, withDescendants } from './load';
+import { connect, cpuMs, memoryMb, peakMemoryMb, round, sentence, timed, v1Send, withDescendants } from './load';
 
-const [WARM_UP, CALLS] = [500, 300];
+/** The first round is of a cold server. */
+const CALLS = [500, 300];
 const STREAMS = 1000;
 const HOLD_SECONDS = 10;
 const FILLER =
@@ -54,7 +55,7 @@ export async function run() {
       provider.seen.length = 0;
       beginStream(response).end(eventOf(chunkOf({ content: 'Dear customer' })) + eventOf('[DONE]'));
     };
-    await firstToken(url, provider);
+    await firstToken(url, provider, started);
     await longChats(url, started.child.pid);
     await streams(url, provider, started.apps.find(({ name }) => name === 'gateway').pid);
   } finally {
@@ -63,21 +64,22 @@ export async function run() {
   }
 }
 
-async function firstToken(url, provider) {
-  const pairs = await inParallel(WARM_UP + CALLS, 1, async () => {
-    const messages = [{ role: 'user', content: textOf(2000) }];
-    return [await firstTokenMs(provider.url, messages), await firstTokenMs(url, messages)];
-  });
-  const row = (calls, some) => {
-    const [direct, through] = [0, 1].map((side) => median(some.map((pair) => pair[side])));
-    return {
-      calls,
-      'direct ms': round(direct),
-      'through Blotter ms': round(through),
-      'added ms': round(through - direct),
-    };
-  };
-  console.table([row(`first ${WARM_UP}`, pairs.slice(0, WARM_UP)), row(`next ${CALLS}`, pairs.slice(WARM_UP))]);
+/** Beside a direct call, and beside a plain redaction of such a text, which shows how fast the machine is just then. */
+async function firstToken(url, provider, started) {
+  const client = connect(started.url, API_KEY, 1);
+  const prompt = () => [{ role: 'user', content: textOf(2000) }];
+  const rows = [];
+  for (const calls of CALLS) {
+    const turns = await inParallel(calls, 1, async () => [
+      await firstTokenMs(provider.url, prompt()),
+      await firstTokenMs(url, prompt()),
+      1000 * (await timed(() => client.call('SendMessage', v1Send(`/redact ${textOf(2000)}`)))),
+    ]);
+    const [direct, through, redact] = [0, 1, 2].map((side) => round(median(turns.map((turn) => turn[side]))));
+    rows.push({ calls, 'direct ms': direct, 'through Blotter ms': through, 'added ms': round(through - direct), '/redact ms': redact });
+  }
+  console.table(rows);
+  await client.close();
 }
 
 async function longChats(url, rootPid) {
