@@ -76,7 +76,13 @@ async function firstToken(url, provider, started) {
       1000 * (await timed(() => client.call('SendMessage', v1Send(`/redact ${textOf(2000)}`)))),
     ]);
     const [direct, through, redact] = [0, 1, 2].map((side) => round(median(turns.map((turn) => turn[side]))));
-    rows.push({ calls, 'direct ms': direct, 'through Blotter ms': through, 'added ms': round(through - direct), '/redact ms': redact });
+    rows.push({
+      calls,
+      'direct ms': direct,
+      'through Blotter ms': through,
+      'added ms': round(through - direct),
+      '/redact ms': redact,
+    });
   }
   console.table(rows);
   await client.close();
