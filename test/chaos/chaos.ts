@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { api } from '../access/support';
 import { freePort, Installation } from '../support/installation';
-import { startReceiver } from '../support/receiver';
-import { startRedisPair } from '../support/redis-pair';
 import { inParallel } from '../support/until';
-import { startAgent } from './agent';
 import { check } from './check';
+import { keepEvidence } from './evidence';
 import { runTask } from './load';
+import { startOutside } from './outside';
 
 const LEASE_SECONDS = 2;
 // So that each result still shows which message it is for.
@@ -22,13 +21,17 @@ function seeded(seed) {
   return next;
 }
 
-/** Runs load and faults against a fleet, and gives what it then finds wrong. `settings` go to every app. */
+/**
+ * Runs load and faults against a fleet, and gives what it then finds wrong. `settings` go to every app, and
+ * `evidence` is a folder for what explains a problem.
+ */
 export async function chaos({
   tasks,
   faults,
   seed,
   settings = {},
   settleSeconds = 120,
+  evidence = undefined,
   report = (_line) => undefined,
 }) {
   const installation = await Installation.withServers({
@@ -37,24 +40,24 @@ export async function chaos({
     EGRESS_ALLOW: '127.0.0.1',
     MAX_WAIT_SECONDS: 1,
   });
-  const [receiver, agent, redis] = [await startReceiver(), await startAgent(), await startRedisPair(installation)];
+  const outside = await startOutside(installation);
   try {
     const fleet = [];
     for (const apps of FLEET) {
-      const own = { ...redis.settings, ...settings, PORT: await freePort() };
+      const own = { ...outside.settings, ...settings, PORT: await freePort() };
       const start = () => installation.start(apps, own);
       fleet.push({ start, process: await start() });
     }
     const gateways = fleet.slice(0, 2).map(({ process }) => process.client);
     const [{ environments }] = (await api(gateways[0], 'GET', '/api/workspaces')).workspaces;
-    const environment = { policy: POLICY, delegate: { url: agent.url } };
+    const environment = { policy: POLICY, delegate: { url: outside.agentUrl } };
     await api(gateways[0], 'PATCH', `/api/environments/${environments[0].id}`, environment);
 
     // The load keeps pace with the faults, so that every fault meets some.
     let [done, allowed] = [0, 0];
     const records = inParallel(tasks, 48, async (index) => {
       while (index >= allowed) await sleep(20);
-      return runTask(index, seeded(seed + index), gateways, receiver.url).finally(() => done++);
+      return runTask(index, seeded(seed + index), gateways, outside.webhookUrl).finally(() => done++);
     });
     const random = seeded(seed);
     const kinds = Object.keys(FAULTS);
@@ -68,17 +71,17 @@ export async function chaos({
       const due = ((dealt + 1) * tasks) / (faults + 1);
       allowed = due + 100;
       while (done < due) await sleep(5);
-      report(`${done} tasks, fault ${dealt + 1}: ${kind}`);
-      healing.set(kind === 'restart PostgreSQL' ? 'postgres' : member, FAULTS[kind]({ installation, member, redis }));
+      report(`${new Date().toISOString()} ${done} tasks, fault ${dealt + 1}: ${kind}`);
+      healing.set(kind === 'restart PostgreSQL' ? 'postgres' : member, FAULTS[kind]({ installation, member, outside }));
     }
     allowed = tasks;
     await Promise.all(healing.values());
-    return await check(installation, gateways[0], await records, { receiver, agent }, settleSeconds);
+    const result = await check(installation, gateways[0], await records, outside, settleSeconds);
+    if (evidence && result.problems.length > 0) await keepEvidence(evidence, installation, result.problems);
+    return result;
   } finally {
-    receiver.close();
-    agent.close();
     await installation.remove();
-    await redis.close();
+    await outside.close();
   }
 }
 
@@ -92,12 +95,12 @@ const FAULTS = {
     await sleep(LEASE_SECONDS * 2000);
     process.signal('SIGCONT');
   },
-  'wipe Redis': ({ redis }) => redis.primary.flushall(),
+  'wipe Redis': ({ outside }) => outside.call('wipeRedis'),
   async 'restart PostgreSQL'({ installation }) {
     // An immediate shutdown, which the next start must recover from.
     process.kill(installation.postgresPid, 'SIGQUIT');
     do await sleep(300);
     while (!(await installation.sql('SELECT').catch(() => false)));
   },
-  'fail Redis over': ({ redis }) => redis.failOver(),
+  'fail Redis over': ({ outside }) => outside.call('failRedisOver'),
 };

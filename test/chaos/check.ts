@@ -1,26 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
 import { inParallel, until } from '../support/until';
 
+const OWED = `SELECT id, 'step' AS owed FROM stream_heads WHERE state IN ('submitted', 'working') OR run_step IS NOT NULL
+  UNION ALL SELECT task_id, 'webhook' FROM webhook_cursors WHERE due_at IS NOT NULL`;
+
 const labelOf = ({ parts: [part] }) => /m\d+x\d+/.exec(part.text ?? part.file.name)?.[0];
 
 /** Compares what the fleet holds with what clients were told. */
-export async function check(installation, client, records, { receiver, agent }, settleSeconds) {
-  const owed = `SELECT FROM stream_heads WHERE state IN ('submitted', 'working') OR run_step IS NOT NULL UNION ALL SELECT FROM webhook_cursors WHERE due_at IS NOT NULL`;
-  await until(async () => (await installation.sql(owed)).length === 0, settleSeconds * 1000).catch(() => undefined);
+export async function check(installation, client, records, outside, settleSeconds) {
+  await until(async () => (await installation.sql(OWED)).length === 0, settleSeconds * 1000).catch(() => undefined);
+  const unsettled = (await installation.sql(OWED)).map(({ id, owed }) => `${id}: was still owed a ${owed}`);
 
   const readAll = () =>
     inParallel(records.length, 16, (index) => client.get(records[index].id ?? 'none').catch(() => undefined));
   const tasks = await readAll();
   const notified = new Map();
-  for (const { body } of receiver.received)
-    notified.set(body.id, [...(notified.get(body.id) ?? []), body.status.state]);
+  for (const { id, state } of await outside.call('posts')) notified.set(id, [...(notified.get(id) ?? []), state]);
   const problems = records.flatMap((record, index) =>
     [...record.surprises, ...problemsOf(record, tasks[index], notified)].map((problem) => `${record.id}: ${problem}`),
   );
+  problems.push(...unsettled);
 
   const [{ count }] = await installation.sql('SELECT count(*)::int FROM stream_heads WHERE state IS NOT NULL');
   if (count !== records.length) problems.push(`${records.length} tasks were sent, and ${count} exist`);
-  const handedOn = agent.texts();
+  const handedOn = await outside.call('handedOn');
   if (new Set(handedOn).size < handedOn.length) problems.push('a message was delegated twice');
   if (handedOn.some((text) => text.includes('@'))) problems.push('a raw value was delegated');
   // A canceled delegation is still owed the step that calls it off.

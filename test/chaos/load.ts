@@ -53,7 +53,8 @@ export async function runTask(index, random, gateways, webhookUrl) {
   /** Two reviewers disagree, at the same moment. */
   async function review(later) {
     const isAsked = async () => (await call('tasks/get', { id: record.id })).result?.status.state === 'input-required';
-    for (const deadline = Date.now() + 60_000; !(await isAsked()); await sleep(100)) if (Date.now() > deadline) return;
+    for (const deadline = Date.now() + 60_000; !(await isAsked()); await sleep(100))
+      if (Date.now() > deadline) return void record.surprises.push('asked no question within a minute');
     const decide = async (decision, number) => {
       if (await send(`m${index}x${number + 1}`, NOT_TAKEN, later, decision)) record.decisions.push(decision);
     };
