@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:tls';
+import { NO_WAIT } from '../support/client';
 import { Installation, postgresProgram } from '../support/installation';
 import { startReceiver } from '../support/receiver';
 import { startRedisPair } from '../support/redis-pair';
@@ -9,7 +10,11 @@ import { until } from '../support/until';
 let installation, redis, client;
 beforeAll(async () => {
   // No sweep comes to the rescue within a test.
-  installation = await Installation.withServers({ LEASE_SECONDS: 600, EGRESS_ALLOW: '127.0.0.1' });
+  installation = await Installation.withServers({
+    LEASE_SECONDS: 600,
+    EGRESS_ALLOW: '127.0.0.1',
+    SKILLS: 'test/support/skills.mjs',
+  });
   redis = await startRedisPair(installation);
   ({ client } = await installation.start(['gateway', 'pii-worker', 'webhook-worker'], redis.settings));
 });
@@ -58,6 +63,15 @@ it('reports a full Redis, and meanwhile works from the database', async () => {
     hook.close();
   }
   await expectRedisToCarryWork();
+});
+
+it('replaces a queue consumer that met an error while it connected', async () => {
+  await redis.primary.acl('SETUSER', 'default', '-info');
+  const worker = await installation.start(['agent-worker'], redis.settings);
+  await worker.printed(/A queue consumer met an error/);
+  await redis.primary.acl('SETUSER', 'default', '+info');
+  expect((await client.settled((await client.send('/echo a', NO_WAIT)).id)).status.state).toBe('completed');
+  await worker.stop();
 });
 
 it('gives a restored copy keys of its own', async () => {

@@ -1,9 +1,10 @@
 import { Loop } from '@blotter/async';
 import { logError } from '@blotter/config';
 import type { Queue as QueueName } from '@blotter/tasks';
-import { Worker, type Queue } from 'bullmq';
+import type { Queue } from 'bullmq';
+import { Intake } from './intake';
 import { stepsPerJob, type JobData } from './jobs';
-import { SILENCE_MS, type RedisLink } from './redis-link';
+import type { RedisLink } from './redis-link';
 import { findNext } from './turns';
 
 const LOOK_MS = 200;
@@ -23,7 +24,7 @@ export interface Consumption {
  * while the slots are all taken, a few spare ones serve the organizations that hold little.
  */
 export class Consumer {
-  private readonly worker: Worker<JobData>;
+  private readonly intake: Intake;
   private readonly looking: Loop;
   private readonly slots: number;
   private readonly underWay = new Map<JobData, Promise<unknown>>();
@@ -35,20 +36,13 @@ export class Consumer {
     const { queue, concurrency, leaseMs } = of;
     const ids = { queue: queue.name };
     this.slots = concurrency + Math.max(2, Math.ceil(concurrency / 4));
-    this.worker = new Worker<JobData>(
-      queue.name,
-      ({ data, attemptsStarted }) => this.run(data, data.again ?? attemptsStarted > 1),
-      {
-        connection: redis.connect(),
-        prefix: redis.prefix,
-        concurrency,
-        lockDuration: leaseMs,
-        stalledInterval: leaseMs >> 1,
-        runRetryDelay: 500,
-        // In seconds. A longer wait for a job would look like a lost connection.
-        drainDelay: SILENCE_MS / 2000,
-      },
-    ).on('error', (error) => logError('A queue consumer met an error', error, ids));
+    this.intake = new Intake(redis, {
+      queue,
+      concurrency,
+      leaseMs,
+      hasRoom: () => this.underWay.size < concurrency,
+      run: (job, again) => this.run(job, again),
+    });
     this.looking = new Loop(
       LOOK_MS,
       () => (redis.isUp ? this.fillSpareSlot() : this.fillFromDatabase()),
@@ -58,8 +52,7 @@ export class Consumer {
 
   /** Takes no more jobs, and waits for those under way. */
   async close(): Promise<void> {
-    // BullMQ would wait out an outage.
-    await Promise.all([this.looking.stop(), this.worker.close(!this.redis.isUp)]);
+    await Promise.all([this.looking.stop(), this.intake.close()]);
     await Promise.all(this.underWay.values());
   }
 

@@ -1,24 +1,56 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import { Quarantine } from './quarantine';
 
-it('runs each suspect with nothing beside it', async () => {
-  const quarantine = new Quarantine(10_000);
-  const trace = [];
-  const job = (name) => async () => {
-    trace.push(`${name} starts`);
-    for (let step = 0; step < 3; step++) await tick();
-    trace.push(`${name} ends`);
-  };
-  const early = [
-    quarantine.runOrdinary(job('before')),
-    quarantine.runSuspect(job('first')),
-    quarantine.runSuspect(job('second')),
-  ];
+const [ORDINARY, SUSPECT, LAST_ATTEMPT] = [1, 2, 4];
+const PATIENCE_MS = 10_000;
+
+let quarantine, running;
+beforeEach(() => {
+  jest.useFakeTimers({ doNotFake: ['setImmediate', 'nextTick'] });
+  [quarantine, running] = [new Quarantine(PATIENCE_MS), new Map()];
+});
+afterEach(() => jest.useRealTimers());
+
+async function offer(name, expiries, line = 'agent') {
+  void quarantine.run(line, expiries, () => new Promise((resolve) => running.set(name, resolve)));
   await tick();
-  await Promise.all([...early, quarantine.runOrdinary(job('after'))]);
-  for (const suspect of ['first', 'second']) {
-    const start = trace.indexOf(`${suspect} starts`);
-    expect(trace[start + 1]).toBe(`${suspect} ends`);
-    expect(trace.slice(0, start).filter((line) => line.endsWith('starts'))).toHaveLength(start / 2);
-  }
+}
+
+async function finish(name) {
+  running.get(name)();
+  running.delete(name);
+  await tick();
+}
+
+const names = () => [...running.keys()];
+
+it('runs suspects one at a time, with ordinary work beside them', async () => {
+  await offer('before', ORDINARY);
+  await offer('first', SUSPECT);
+  await offer('second', SUSPECT);
+  await offer('after', ORDINARY);
+  expect(names()).toEqual(['before', 'first', 'after']);
+  await finish('first');
+  expect(names()).toEqual(['before', 'after', 'second']);
+});
+
+it('lets no suspect wait out a long one, or the backlog of another line', async () => {
+  for (const name of ['long', 'second', 'third']) await offer(name, SUSPECT);
+  await offer('short', SUSPECT, 'text');
+  await jest.advanceTimersByTimeAsync(2 * PATIENCE_MS);
+  expect(names()).toEqual(['long', 'second', 'short']);
+});
+
+it('runs a last attempt with nothing beside it, and never starts a suspect beside it', async () => {
+  await offer('before', ORDINARY);
+  await offer('last', LAST_ATTEMPT);
+  await offer('suspect', SUSPECT);
+  await offer('after', ORDINARY);
+  expect(names()).toEqual(['before']);
+  await finish('before');
+  expect(names()).toEqual(['last']);
+  await jest.advanceTimersByTimeAsync(100 * PATIENCE_MS);
+  expect(names()).toEqual(['last', 'after']);
+  await finish('last');
+  expect(names()).toEqual(['after', 'suspect']);
 });

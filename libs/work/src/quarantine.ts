@@ -1,30 +1,45 @@
-import { within } from '@blotter/async';
+import { Budget, within } from '@blotter/async';
+import { MAX_ATTEMPTS } from '@blotter/tasks';
+
+// One lost claim is most often a restart. Two make a task a suspect.
+const SUSPICIOUS_EXPIRIES = 2;
+
+type Work = () => Promise<void>;
 
 /**
- * Runs a task that may have killed its worker alone, so that the next death is blamed on the right one. Suspects never
- * overlap. Other work is waited for and held back only for `patienceMs`, so that one long task cannot stall a worker.
+ * Keeps apart the tasks that may have killed their worker, so that only the guilty one fails. Two outages make suspects
+ * of all tasks under way, so suspects only take turns, and hold up no other work until their last attempt.
  */
 export class Quarantine {
-  private readonly ordinary = new Set<Promise<unknown>>();
-  private suspects: Promise<unknown> = Promise.resolve();
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly turns = new Budget(1, 1);
   private hold?: Promise<unknown>;
 
+  /** No wait for one long task lasts longer than `patienceMs`, but that of a suspect for a last attempt. */
   constructor(private readonly patienceMs: number) {}
 
-  async runOrdinary(work: () => Promise<void>): Promise<void> {
-    if (this.hold) await this.hold;
-    const running = work();
-    this.ordinary.add(running);
-    await running.finally(() => this.ordinary.delete(running));
+  /** Suspects wait in their `line`, and the lines alternate. */
+  async run(line: string, expiries: number, work: Work): Promise<void> {
+    if (expiries < SUSPICIOUS_EXPIRIES) {
+      if (this.hold) await this.hold;
+      return this.track(work);
+    }
+    if (expiries >= MAX_ATTEMPTS - 1) return this.turns.run(line, 1, () => this.runAlone(work));
+    const endTurn = await this.turns.take(line, 1);
+    const running = this.track(work);
+    void within(this.patienceMs, running).then(endTurn);
+    return running;
   }
 
-  runSuspect(work: () => Promise<void>): Promise<void> {
-    const turn = this.suspects.then(() => {
-      const running = within(this.patienceMs, Promise.allSettled(this.ordinary)).then(work);
-      this.hold = within(2 * this.patienceMs, running);
-      return running;
-    });
-    this.suspects = turn.catch(() => undefined);
-    return turn;
+  private track(work: Work): Promise<void> {
+    const running = work();
+    this.running.add(running);
+    return running.finally(() => this.running.delete(running));
+  }
+
+  private runAlone(work: Work): Promise<void> {
+    const running = within(this.patienceMs, Promise.allSettled(this.running)).then(work);
+    this.hold = within(2 * this.patienceMs, running);
+    return running;
   }
 }

@@ -12,9 +12,6 @@ import { Queues } from './queues';
 import { piecesOfStep } from './step-pieces';
 import { Wakeups } from './wakeups';
 
-// One lost claim is most often a restart. Two make a task a suspect.
-const SUSPICIOUS_EXPIRIES = 2;
-
 interface Service {
   queue: Queue;
   actor: Actor;
@@ -79,9 +76,7 @@ export class StepRunner implements OnModuleDestroy {
         skipsClaim
           ? service.perform(new Attempt(this.engine, service.actor, stored, 'run', task))
           : this.claim(service, stored, task, step.ticket);
-      await (task.expiries < SUSPICIOUS_EXPIRIES
-        ? this.quarantine.runOrdinary(work)
-        : this.quarantine.runSuspect(work));
+      await this.quarantine.run(`${service.queue} ${task.origin.organizationId}`, task.expiries, work);
     } finally {
       room.close();
     }
