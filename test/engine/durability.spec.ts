@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 import { firstText, NO_WAIT, sendParams } from '../support/client';
 import { Installation } from '../support/installation';
+import { startReceiver } from '../support/receiver';
 import { inParallel, times, until } from '../support/until';
 
-const SETTINGS = { LEASE_SECONDS: 1.5, SKILLS: 'test/support/skills.mjs' };
+const SETTINGS = { LEASE_SECONDS: 1.5, SKILLS: 'test/support/skills.mjs', EGRESS_ALLOW: '127.0.0.1' };
 const textsOf = (task) => task.artifacts.map(({ parts }) => parts[0].text);
 
 describe('with apps that come and go', () => {
@@ -43,6 +45,30 @@ describe('with apps that come and go', () => {
     const finishedAt = async (owner, taskId) => (await owner.settled(taskId)).status.timestamp;
     expect((await finishedAt(other, id)) <= (await finishedAt(client, backlog[2].id))).toBe(true);
     await client.settled(backlog.at(-1).id);
+  });
+
+  it('lets a webhook worker that was held up post nothing after another has told the end', async () => {
+    const hook = await startReceiver();
+    await start(['pii-worker']);
+    const pushed = { configuration: { blocking: false, pushNotificationConfig: { url: hook.url } } };
+    await client.settled((await client.send('/redact a', pushed)).id);
+
+    // The worker takes the lease, and is then caught in its look at whether the sender has access.
+    const lock = new pg.Client(installation.databaseUrl);
+    await lock.connect();
+    await lock.query('BEGIN; LOCK oauth_clients');
+    const late = await start(['webhook-worker']);
+    const caught = `SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE 'SELECT "isUser"%'`;
+    await until(async () => (await installation.sql(caught)).length > 0);
+    late.signal('SIGSTOP');
+    await lock.end();
+
+    await start(['webhook-worker']);
+    const statesTold = () => hook.received.map(({ body }) => body.status.state);
+    await until(() => statesTold().includes('completed'));
+    await late.stop();
+    hook.close();
+    expect(statesTold()).toEqual(['submitted', 'working', 'working', 'completed']);
   });
 
   it('fences a frozen worker, so that its task has one result', async () => {
