@@ -292,14 +292,15 @@ describe('results', () => {
     expect(status.message.parts[1].data.blotter.pendingInput.questions).toMatchObject([
       { id: 'password', type: 'secret' },
     ]);
-    expect((await client.send('wrong', { taskId: id })).status.state).toBe('input-required');
+    expect((await client.send('open sesam', { taskId: id })).status.state).toBe('input-required');
     const done = await client.send('open sesame', { taskId: id });
     expect(await selectableText(await download(done.artifacts[0]))).toMatch(/^Write to (?!ana)/);
     const handoff = client.at('/rest/a2a');
     await expect(handoff.send('open sesame', { taskId: id })).rejects.toThrow('already has its answer');
     expect((await handoff.send('/redact more', { taskId: id, ...WAIT })).artifacts).toHaveLength(2);
-    await expect(handoff.send('open sesame\n', { taskId: id })).rejects.toThrow('already has its answer');
-    expect(JSON.stringify(await client.get(id))).not.toContain('sesame');
+    for (const again of ['open sesame\n', 'Sorry, the password is "open sesame".', 'open sesam'])
+      await expect(handoff.send(again, { taskId: id })).rejects.toThrow('already has its answer');
+    expect(JSON.stringify(await client.get(id))).not.toContain('sesam');
   });
 
   it('report progress by page, and a cancel kills the work and leaves no file behind', async () => {

@@ -3,6 +3,9 @@ import { randomUUID } from 'node:crypto';
 import type { SkillCatalog } from './catalog';
 import type { Answer, SkillInfo } from './skill';
 
+const MIN_QUOTED_CHARS = 6;
+const MAX_CHARS_AROUND = 100;
+
 export function whichSkill({ all }: SkillCatalog): Message {
   const prompt = 'Which skill should work on this message?';
   const options = all.map(({ id }) => id);
@@ -29,11 +32,15 @@ export function answersIn(message: Message): Answer {
   return { message, text: textOf(message), values };
 }
 
-/** Whether a message says again what an answer said, as text or by a question's id. */
+/** Whether a message says again what an answer said, as text or by a question's id, alone or with a few words around it. */
 export function repeats(message: Message, answer: Message): boolean {
-  const said = new Set(wordingsIn(answer));
-  return wordingsIn(message).some((wording) => said.has(wording));
+  const wordings = wordingsIn(message);
+  return wordingsIn(answer).some((said) => wordings.some((wording) => wording === said || quotes(wording, said)));
 }
+
+/** A short answer may be a common word, and a long message is new work. */
+const quotes = (wording: string, said: string): boolean =>
+  said.length >= MIN_QUOTED_CHARS && wording.length <= said.length + MAX_CHARS_AROUND && wording.includes(said);
 
 function wordingsIn(message: Message): string[] {
   const { text, values } = answersIn(message);

@@ -17,29 +17,29 @@ import { delegationPolicy, policyFor, policyOfQuestion, policySource, type Skill
 import { hasFiles, indexingCost, isShortText, needsRestore, routeOf } from './route';
 import type { SkillInfo } from './skill';
 
+const SECRETS_COMPARED = 20;
+
 /** The pieces of a task that it takes to plan a message to it. */
 export function piecesToPlan(task: LiveTask, principalId: string): Piece[] {
   const source = policySource(task, principalId);
   const [turn] = task.turns;
   const awaitsSkill = isPaused(task.state) && turn && !turn.route;
-  const messages = [awaitsSkill ? entryAt(task.content, turn.message) : undefined, lastSecret(task, principalId)];
-  return [
-    ...new Set([...(source.hasPolicy ? [source] : []), ...messages.flatMap((entry) => (entry ? piecesOf(entry) : []))]),
-  ];
+  const messages = [...(awaitsSkill ? [entryAt(task.content, turn.message)] : []), ...secretsOf(task, principalId)];
+  return [...new Set([...(source.hasPolicy ? [source] : []), ...messages.flatMap((entry) => piecesOf(entry))])];
 }
 
-/** The caller's latest secret answer, unless a secret is asked for now. Another's is left out, or it could be guessed at. */
-function lastSecret({ state, content }: LiveTask, principalId: string): Entry | undefined {
-  if (isPaused(state) && content.status?.asksSecret) return undefined;
-  return content.history.findLast(({ hidden, owner }) => hidden && owner === principalId);
+/** The caller's latest secret answers, unless a secret is asked for now. Another's is left out, or it could be guessed at. */
+function secretsOf({ state, content }: LiveTask, principalId: string): Entry[] {
+  if (isPaused(state) && content.status?.asksSecret) return [];
+  return content.history.filter(({ hidden, owner }) => hidden && owner === principalId).slice(-SECRETS_COMPARED);
 }
 
 /** Works out which skill and policy a message gets, as a new task or as a message to `task`. */
 export function planMessage(catalog: SkillCatalog, request: SkillRequest, task?: LiveTask): Plan {
   if (task?.answered) throw alreadyAnswered();
   // Taken as anything else, a password that is sent again would be shown in the history.
-  const secret = task && lastSecret(task, request.caller.principalId);
-  if (secret && repeats(request.message, messageAt(task.content, secret))) throw alreadyAnswered();
+  for (const secret of task ? secretsOf(task, request.caller.principalId) : [])
+    if (repeats(request.message, messageAt(task!.content, secret))) throw alreadyAnswered();
   const named = namedSkill(catalog, request);
   const isAnswer = task && isPaused(task.state);
   const plan = isAnswer ? planAnswer(catalog, request, task, named) : planTurn(catalog, request, task, named);
