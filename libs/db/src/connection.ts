@@ -42,17 +42,37 @@ export function openKeyring(pool: Pool, settings: Settings): Promise<Keyring> {
   });
 }
 
-// The network's errors; SQLSTATE for connection, resources, shutdown, I/O and a read-only replica; Prisma's own.
-const OUTAGE_CODE =
-  /^(E(CONN\w+|NOENT|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|\w+UNREACH|NOSPC)|(08|53|57|58)\w{3}|25006|P10\d\d|P2024|P2028|P2037)$/;
-// The driver gives these no code, and Prisma only quotes the code of a raw query's failure.
-const OUTAGE_MESSAGE =
-  /Connection terminated|timeout exceeded when trying to connect|Query read timeout|not queryable|reach database server|closed the connection|Code: `(08|53|57|58)\w{3}`|the database system is|terminating connection/i;
+const OUTAGE_CODES = [
+  // The network's.
+  /^E(CONN\w+|\w+UNREACH)$/,
+  /^E(NOENT|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|NOSPC)$/,
+  // SQLSTATE for connection, resources, shutdown and I/O, and for a read-only replica.
+  /^(08|53|57|58)\w{3}$/,
+  /^25006$/,
+  // Prisma's own.
+  /^P(10\d\d|2024|2028|2037)$/,
+];
+// The driver and Prisma give these no code.
+const OUTAGE_PHRASES = [
+  'connection terminated',
+  'timeout exceeded when trying to connect',
+  'query read timeout',
+  'not queryable',
+  'reach database server',
+  'closed the connection',
+  'the database system is',
+  'terminating connection',
+];
+// Prisma only quotes the code of a raw query's failure.
+const QUOTED_CODE = /Code: `(\w{5})`/;
 
 /** Whether the database was out of reach or out of room, so that the same call may succeed later. */
 export function isOutage(error: unknown): boolean {
   if (error instanceof BlotterError) return error.code === 'unavailable';
-  return OUTAGE_CODE.test(codeOf(error) ?? '') || (error instanceof Error && OUTAGE_MESSAGE.test(error.message));
+  const message = error instanceof Error ? error.message : '';
+  const isOutageCode = (code = '') => OUTAGE_CODES.some((pattern) => pattern.test(code));
+  if (isOutageCode(codeOf(error)) || isOutageCode(QUOTED_CODE.exec(message)?.[1])) return true;
+  return OUTAGE_PHRASES.some((phrase) => message.toLowerCase().includes(phrase));
 }
 
 export function translateOutage(error: unknown): unknown {

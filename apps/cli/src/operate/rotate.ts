@@ -31,7 +31,8 @@ async function rewrap(db: Database, master: MasterKey): Promise<number> {
   const { count, damaged } = await rewrapKeys(db, master);
   if (damaged.length > 0) {
     console.error(
-      `No master key given opens the keys of these tasks, which were left as they were: ${damaged.join(', ')}. Unless an earlier master key is missing from the list, they are damaged and can only be erased.`,
+      `No master key given opens the keys of these tasks, which were left as they were: ${damaged.join(', ')}. ` +
+        'Unless an earlier master key is missing from the list, they are damaged and can only be erased.',
     );
   }
   return count;

@@ -23,8 +23,18 @@ export const ERAS = [
   { name: '明治', from: '1868-01-25' },
 ];
 
-const TIME =
-  /(?:(?<!\d)(?:2[0-3]|[01]?\d):[0-5]\d(?::\d\d(?:[.,:]\d+)?)?(?: ?[ap]\.?m\b\.?)?|(?<!\d)\d\d?(?:\.\d\d)? ?[ap]\.?m\b\.?|(?<=^\d{8})T?\d{4}(?:\d\d(?:\.\d+)?)?)(?:Z| ?[+-]\d\d(?::?\d\d)?(?![\d:])| (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b)?|\d\d? ?[時时点分秒]/gi;
+const AM_PM = String.raw` ?[ap]\.?m\b\.?`;
+const CLOCKS = [
+  // 14:05, 2:05:09.123 pm
+  String.raw`(?<!\d)(?:2[0-3]|[01]?\d):[0-5]\d(?::\d\d(?:[.,:]\d+)?)?(?:${AM_PM})?`,
+  // 2 pm, 2.05 p.m.
+  String.raw`(?<!\d)\d\d?(?:\.\d\d)?${AM_PM}`,
+  // T140509, after 20200304
+  String.raw`(?<=^\d{8})T?\d{4}(?:\d\d(?:\.\d+)?)?`,
+];
+const ZONES = ['Z', String.raw` ?[+-]\d\d(?::?\d\d)?(?![\d:])`, String.raw` (?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b`];
+const TIME_IN_UNITS = String.raw`\d\d? ?[時时点分秒]`;
+const TIME = new RegExp(`(?:${CLOCKS.join('|')})(?:${ZONES.join('|')})?|${TIME_IN_UNITS}`, 'gi');
 /** Words that may stand in a date and say nothing of it. */
 const FILLER = /^(?:.{1,3}|года?|roku|[年月日号년월일元]+)$/iu;
 const ROLE_OF_UNIT: Record<string, DatePart['role']> = {

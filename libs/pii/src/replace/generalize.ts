@@ -12,8 +12,9 @@ const SMALL_ZIP_AREAS =
   005 055 090 091 092 093 094 095 096 097 098 099 192 311 332 340 375 399 459 509 569 649 733 842 885 889 901 938 942
   962 963 964 965 966`);
 
-const AGE_IN_WORDS =
-  /^(?:(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh)t(?:y|ies))\b[ -]?)+$/i;
+const SMALL_NUMBER = /one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen/.source;
+const TENS_BELOW_NINETY = /(?:twen|thir|for|fif|six|seven|eigh)t(?:y|ies)/.source;
+const AGE_IN_WORDS = new RegExp(String.raw`^(?:(?:${SMALL_NUMBER}|${TENS_BELOW_NINETY})\b[ -]?)+$`, 'i');
 
 /** Gives nothing where no part of the value may stay. */
 export function generalize(type: string, original: string, { isNumber, fhir }: Standing): string | undefined {

@@ -10,9 +10,12 @@ const HEX = '0123456789abcdef';
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const UUID_VERSION_AND_VARIANT = [14, 19];
 const LONG_HEX = /^(?=.*[a-f])(?:[\da-f]{16,}|[\da-f]{2}(?:[:-][\da-f]{2}){5,7})$/i;
-/** An IBAN's country, a card's network, or the letters of a series such as `CUST-00123`. */
-const SERIES =
-  /^(?:[A-Za-z]{2}(?= ?\d\d[\dA-Za-z ]{11})|\d(?=(?:[ -]?\d){14,15}$)|urn:uuid:|0x|(?:[A-Z]{4}[_-]|[A-Z]{1,3})(?=[ _-]?\d{3}[\d -]*$))/;
+const IBAN_COUNTRY = /[A-Za-z]{2}(?= ?\d\d[\dA-Za-z ]{11})/.source;
+const CARD_NETWORK = /\d(?=(?:[ -]?\d){14,15}$)/.source;
+/** As in `CUST-00123`. */
+const SERIES_LETTERS = /(?:[A-Z]{4}[_-]|[A-Z]{1,3})(?=[ _-]?\d{3}[\d -]*$)/.source;
+/** The beginning of an identifier that says only what kind it is. */
+const SERIES = new RegExp(`^(?:${IBAN_COUNTRY}|${CARD_NETWORK}|urn:uuid:|0x|${SERIES_LETTERS})`);
 /** Past this, two random stand-ins are as sure to differ. */
 const MAX_LENGTH = 60;
 /** Enough for two check digits and a date to fit by chance. */

@@ -11,8 +11,14 @@ const HAN = /\p{sc=Han}/u;
 const TOWN_ENDINGS = ['ton', 'ville', 'field', 'port', 'wood', 'burg', 'ford', 'dale'];
 const COMPANY_KINDS = ['Group', 'Partners', 'Industries', 'Systems', 'Holdings', 'Services'];
 const KIND_BEFORE = /^(?:株式会社|有限会社|(?:ООО|ОАО|ПАО|АО) )/;
-const KIND_AFTER =
-  /(?: (?:Inc|LLC|Ltda?|Corp|GmbH|AG|PLC|Co|S\.?[AL]|SAS|SARL|S\.?r\.?l|S\.?p\.?A|[BN]\.?V|Sp\. z o\.o|Bank|Hospital|Clinic|University|College|School)\.?|株式会社|有限公司|銀行|银行|病院|医院|大学)$/i;
+const LEGAL_FORM = /Inc|LLC|Ltda?|Corp|GmbH|AG|PLC|Co|SAS|SARL/.source;
+const DOTTED_LEGAL_FORM = /S\.?[AL]|S\.?r\.?l|S\.?p\.?A|[BN]\.?V|Sp\. z o\.o/.source;
+const INSTITUTION = /Bank|Hospital|Clinic|University|College|School/.source;
+const SPACELESS_KIND = /株式会社|有限公司|銀行|银行|病院|医院|大学/.source;
+const KIND_AFTER = new RegExp(
+  String.raw`(?: (?:${LEGAL_FORM}|${DOTTED_LEGAL_FORM}|${INSTITUTION})\.?|${SPACELESS_KIND})$`,
+  'i',
+);
 /** What stands between the units of a Chinese or Japanese address. */
 const SPACELESS_NAME =
   /(?:(?!大道|单元|小区|(?<=单)元|(?<=番)地)[^\P{L}都道府県省市区县町村路街巷弄丁目番号楼室栋a-zA-Z])+/gu;
