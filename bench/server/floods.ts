@@ -18,7 +18,18 @@ export async function run() {
     const prose = times(4000, sentence).join(' ');
     const pushTo = ({ url }) => ({ configuration: { pushNotificationConfig: { url } } });
     const done = (parts) => () => quiet.send(parts, WAIT);
+    const longList = times(10_000, (index) => `term ${index} `.padEnd(200, 'x'));
+    const { client: lister, environmentId } = await newOrganization(busy);
+    await api(lister, 'PATCH', `/api/environments/${environmentId}`, { policy: { always: longList } });
+    const adding = (term) => ({ metadata: { blotter: { policy: { always: [term] } } }, ...NO_WAIT });
     const floods = {
+      text: [3000, () => busy.send(`/redact ${prose.slice(0, 9000)}`, NO_WAIT), done(`/redact ${sentence()}`)],
+      'text, with term lists': [
+        100,
+        (index) => lister.send(`/redact ${sentence()}`, adding(`term ${index}`)),
+        done(`/redact ${sentence()}`),
+        lister,
+      ],
       agent: [300, () => busy.send('/hang', NO_WAIT), done('/echo a')],
       attachments: [
         50,
@@ -46,7 +57,7 @@ export async function run() {
     };
 
     const rows = [];
-    for (const [queue, [count, flood, probe]] of Object.entries(floods)) {
+    for (const [queue, [count, flood, probe, owner = busy]] of Object.entries(floods)) {
       const tasks = await inParallel(count, 4, flood);
       const [starts, ends] = [[], []];
       for (let probes = 0; probes < 5; probes++, await sleep(300)) {
@@ -65,7 +76,7 @@ export async function run() {
         'worst start, ms': round(Math.max(...starts)),
         'worst end, ms': round(Math.max(...ends)),
       });
-      await inParallel(count, 8, (index) => api(busy, 'DELETE', `/api/tasks/${tasks[count - 1 - index].id}`));
+      await inParallel(count, 8, (index) => api(owner, 'DELETE', `/api/tasks/${tasks[count - 1 - index].id}`));
     }
     console.table(rows);
   } finally {

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CACHE_MS } from '../../libs/identity/src/caller';
 import { startStockAgent } from '../agents/stock-agent';
-import { inlineFile, NO_WAIT, WAIT } from '../support/client';
+import { inlineFile, NO_WAIT, sendParams, WAIT } from '../support/client';
 import { Installation } from '../support/installation';
 import { startReceiver } from '../support/receiver';
 import { until } from '../support/until';
@@ -46,6 +46,8 @@ it.each(Object.keys(CASES))('ends links, webhooks and delegations when %s', asyn
   [hook.mode, hook.refused, agent.requests.length] = [503, 0, 0];
   const notified = await sender.send('/redact a', { configuration: { pushNotificationConfig: { url: hook.url } } });
   const delegated = await sender.send('/delegate wait', NO_WAIT);
+  const paused = await sender.send('/delegate ask me', WAIT);
+  const own = await sender.send('hello');
   const sent = (method) => agent.requests.some(({ body }) => body?.method === method);
   await until(() => hook.refused > 0 && sent('GetTask'));
   expect((await fetch(link)).status).toBe(200);
@@ -56,10 +58,15 @@ it.each(Object.keys(CASES))('ends links, webhooks and delegations when %s', asyn
   const owed = 'SELECT FROM webhook_cursors WHERE task_id = $1 AND due_at IS NOT NULL';
   await until(async () => (await installation.sql(owed, [notified.id])).length === 0);
   expect(hook.received).toEqual([]);
-  await until(() => sent('CancelTask'));
-  expect(await installation.events(delegated.id)).toContainEqual(
-    expect.objectContaining({ type: 'task.canceled', data: { reason: 'sender-revoked' } }),
-  );
+  await until(() => agent.requests.filter(({ body }) => body?.method === 'CancelTask').length === 2);
+  for (const { id } of [delegated, paused])
+    expect(await installation.events(id)).toContainEqual(
+      expect.objectContaining({ type: 'task.canceled', data: { reason: 'sender-revoked' } }),
+    );
+  expect([paused.status.state, (await installation.events(own.id)).at(-1).type]).toEqual([
+    'input-required',
+    'task.input-required',
+  ]);
 });
 
 it('sends nothing out for a paused delegation that is approved after its sender was revoked', async () => {
@@ -72,7 +79,9 @@ it('sends nothing out for a paused delegation that is approved after its sender 
 
   await api(client, 'DELETE', `/api/keys/${sender.id}`);
   await sleep(CACHE_MS);
-  expect((await client.send('approve', { taskId: id, ...WAIT })).status.state).toBe('canceled');
+  // It is refused if the task has been canceled by then.
+  await client.rpc('message/send', sendParams('approve', { taskId: id, ...WAIT }));
+  expect((await client.get(id)).status.state).toBe('canceled');
   expect(agent.requests).toEqual([]);
 });
 

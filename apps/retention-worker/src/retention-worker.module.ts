@@ -7,14 +7,16 @@ import { Heads, SharedPolicies } from '@blotter/event-store';
 import { Recovery } from '@blotter/work';
 import { Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { ACTOR, Purger } from './purger';
+import { RevokedDelegations } from './revoked-delegations';
 
-@Module({ providers: [Purger] })
+@Module({ providers: [Purger, RevokedDelegations] })
 export class RetentionWorkerModule implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly loops: Loop[] = [];
 
   constructor(
     private readonly recovery: Recovery,
     private readonly purger: Purger,
+    private readonly delegations: RevokedDelegations,
     private readonly heads: Heads,
     private readonly policies: SharedPolicies,
     private readonly db: Database,
@@ -25,6 +27,7 @@ export class RetentionWorkerModule implements OnApplicationBootstrap, OnModuleDe
     this.every(1, 'Recovering overdue work', () => this.recovery.sweep(ACTOR));
     this.every(2, 'Purging', () => this.purger.purgeExpired());
     this.every(2, 'Canceling paused tasks', () => this.purger.cancelAbandoned());
+    this.every(2, 'Canceling revoked delegations', () => this.delegations.sweep());
     this.every(2, 'Collecting files', () => this.purger.collectFiles());
     this.every(2, 'Forgetting messages', () => this.purger.forgetMessages());
     this.every(600, 'Forgetting policies', () => this.policies.forgetUnused());

@@ -35,6 +35,7 @@ export type Command =
   | { type: 'cancel' }
   /** Goes on without an answer, if the task is still in that `auth-required`. */
   | { type: 'resume'; stateVersion: number }
+  | { type: 'cancel-paused-revoked'; stateVersion: number }
   | { type: 'time-out'; pausedBefore: string }
   | { type: 'claim' | 'expire' | 'release'; lane: Lane; ticket: number }
   | { type: 'store-files'; ticket: number; files: FilePart[] }

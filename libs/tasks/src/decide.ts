@@ -6,7 +6,7 @@ import type { Receipt, Received, StatusEvent, StatusFacts, TaskEvent } from './e
 import { outputEvents } from './outputs';
 import { expiryOf, isFinal, isLive, isPaused, type Lane, type LiveTask, type State, type Task } from './task';
 
-const MAX_ATTEMPTS = 5;
+export const MAX_ATTEMPTS = 5;
 // The keys of a policy that may be logged in clear. The others hold terms and names.
 const RULES = [
   'preset',
@@ -42,6 +42,8 @@ export function decide(task: Task | undefined, command: Command): TaskEvent[] {
   if ('ticket' in command) return work(task, command);
   // These need no content, so that what cannot be read is still ended and erased.
   if (command.type === 'time-out') return timeOut(task, command.pausedBefore);
+  if (command.type === 'cancel-paused-revoked')
+    return task && isPaused(task.state) && task.stateVersion === command.stateVersion ? [revoked(task)] : [];
   if (command.type === 'erase') return erase(task);
   if (command.type === 'purge-expired') return purgeIfExpired(task, command.now);
   if (!task || !isLive(task)) throw taskNotFound();
@@ -81,6 +83,11 @@ function submit(command: Of<'submit'>): TaskEvent[] {
 function timeOut(task: Task | undefined, pausedBefore: string): TaskEvent[] {
   if (!task || !isPaused(task.state) || task.stateAt > pausedBefore) return [];
   return [status('canceled', notice(task, 'Canceled: no answer came in time.'), { reason: 'pause-timeout' })];
+}
+
+function revoked(task: Task): TaskEvent {
+  const cause = notice(task, "Canceled: the sender's access was revoked, or its organization's was switched off.");
+  return status('canceled', cause, { reason: 'sender-revoked' });
 }
 
 function erase(task: Task | undefined): TaskEvent[] {
@@ -161,10 +168,8 @@ function work(task: Task | undefined, command: Extract<Command, { ticket: number
       const data = { message: task.unfetched[0]!, refused: files.filter(({ problem }) => problem).length };
       return [{ type: 'files.fetched', data, content: { files } }];
     }
-    case 'cancel-revoked': {
-      const cause = notice(task, "Canceled: the sender's access was revoked, or its organization's was switched off.");
-      return [status('canceled', cause, { reason: 'sender-revoked' })];
-    }
+    case 'cancel-revoked':
+      return [revoked(task)];
     case 'finish-cleanup':
       return [{ type: 'cleanup.finished', data: {} }];
     case 'report':

@@ -76,11 +76,9 @@ export class SignInWatcher implements OnApplicationBootstrap, OnModuleDestroy {
     if (!stored || turn?.route?.skill !== BUILT_IN.delegate.id) return;
     const { task, key } = stored;
     if (!isLive(task) || task.state !== 'auth-required') return;
-    // A delegation whose sender has lost access is canceled as soon as it is resumed.
-    if (await this.principals.maySendOut(turn.sender)) {
-      const downstreamId = await this.downstreamIdOf(task, key);
-      if (await this.delegate.waitsForSignIn(task.origin, downstreamId)) return;
-    }
+    // The retention worker cancels a delegation whose sender has lost access.
+    if (!(await this.principals.maySendOut(turn.sender))) return;
+    if (await this.delegate.waitsForSignIn(task.origin, await this.downstreamIdOf(task, key))) return;
     await this.engine.execute(stored, 'agent-worker', { type: 'resume', stateVersion: task.stateVersion });
   }
 
