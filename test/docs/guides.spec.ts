@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { excelPart, makeXlsx, sheetData, textCell, unpack } from '../../libs/documents/test/office-files';
-import { cleanEnvironment, CLI, Installation, ROOT } from '../support/installation';
+import { cleanEnvironment, CLI, Installation, postgresProgram, ROOT } from '../support/installation';
 import { blocksOf } from './support';
 
 const installation = new Installation();
@@ -11,6 +11,15 @@ afterAll(() => installation.remove());
 
 const DAY_MS = 86_400_000;
 const daysBetween = (from, to) => (Date.parse(to) - Date.parse(from)) / DAY_MS;
+
+const SHOP = String.raw`
+  CREATE TABLE users (
+    id bigint GENERATED ALWAYS AS IDENTITY (START WITH 100001) PRIMARY KEY,
+    first_name varchar(10), last_name varchar(10), email varchar(32) UNIQUE, username text UNIQUE
+  );
+  CREATE TABLE tickets (user_id bigint REFERENCES users, body text, scan bytea);
+  INSERT INTO users (first_name, last_name, email, username) VALUES ('Ingrid', 'Baker', 'ingrid@fastmail.com', 'ibaker');
+  INSERT INTO tickets VALUES (100001, E'Write to\ningrid@fastmail.com C:\\', 'Ingrid');`;
 
 /** Runs a guide's commands in a folder of its own. */
 function follow(guide) {
@@ -47,6 +56,21 @@ describe('copying a dataset', () => {
       'SELECT email FROM staging.orders JOIN staging.customers ON buyer = customer_id',
     );
     expect(joined).toEqual([{ email: guide.table('staging/customers.csv')[1].email }]);
+  });
+
+  it.each(['--no-sync', '--inserts'])('gives a copy of what pg_dump %s wrote that loads', async (form) => {
+    const name = form.replaceAll('-', '');
+    const urlOf = (database) => installation.databaseUrl.replace('/postgres?', `/${database}?`);
+    const psql = (database, input) =>
+      execFileSync(postgresProgram('psql'), ['-qAt', '--set=ON_ERROR_STOP=1', urlOf(database)], { input }).toString();
+    psql('postgres', `CREATE DATABASE ${name}; CREATE DATABASE ${name}_copy;`);
+    psql(name, SHOP);
+    writeFileSync(join(guide.cwd, 'shop.sql'), execFileSync(postgresProgram('pg_dump'), [form, urlOf(name)]));
+    const copy = guide.run('blotter redact shop.sql --policy staging.json --key-file staging.key').toString();
+    expect(copy).not.toMatch(/ingrid|baker|fastmail|100001|496e67726964/i);
+    psql(`${name}_copy`, copy);
+    const joined = `SELECT count(*) FROM tickets JOIN users ON user_id = id AND body = E'Write to\\n' || email || ' C:\\'`;
+    expect(psql(`${name}_copy`, joined)).toBe('1\n');
   });
 
   it('joins a workbook to the rest, in any order and with no rule for its column', async () => {

@@ -2,7 +2,7 @@
 // type here and for another there still joins, and no two keys of a column meet.
 import { isIban, passesLuhn } from '../shapes/checksums';
 import { NATIONAL_IDS } from '../shapes/national-ids';
-import type { DiceFor } from './dice';
+import type { Dice, DiceFor } from './dice';
 import { successors } from './permutation';
 import { alphabetOf, DIGITS, inCaseOf, scramble } from './scramble';
 
@@ -15,7 +15,7 @@ const CARD_NETWORK = /\d(?=(?:[ -]?\d){14,15}$)/.source;
 /** As in `CUST-00123`. */
 const SERIES_LETTERS = /(?:[A-Z]{4}[_-]|[A-Z]{1,3})(?=[ _-]?\d{3}[\d -]*$)/.source;
 /** The beginning of an identifier that says only what kind it is. */
-const SERIES = new RegExp(`^(?:${IBAN_COUNTRY}|${CARD_NETWORK}|urn:uuid:|0x|${SERIES_LETTERS})`);
+const SERIES = new RegExp(`^(?:${IBAN_COUNTRY}|${CARD_NETWORK}|urn:uuid:|[0\\\\]x|${SERIES_LETTERS})`);
 /** Past this, two random stand-ins are as sure to differ. */
 const MAX_LENGTH = 60;
 /** Enough for two check digits and a date to fit by chance. */
@@ -47,10 +47,12 @@ export function identifierLike(value: string, diceFor: DiceFor, keepsSeries = tr
   const kept = (keepsSeries && SERIES.exec(value)?.[0]) || '';
   const rest = value.slice(kept.length);
   const characters = [...rest];
+  const isBytes = /^[0\\]x[\da-f]+$/i.test(value) && kept !== '';
+  if (isBytes && rest.length > MAX_LENGTH) return kept + randomHex(rest.length, diceFor(`identifier:${value}`));
   if (rest.length > MAX_LENGTH || characters.some((each) => /[\p{L}\p{N}]/u.test(each) && !alphabetOf(each)))
     return kept + scramble(rest, diceFor(`identifier:${value}`));
 
-  const isHex = UUID.test(rest) || LONG_HEX.test(rest);
+  const isHex = UUID.test(rest) || LONG_HEX.test(rest) || isBytes;
   const alphabets = characters.map((character, at) => {
     const alphabet = alphabetOf(character);
     if (!alphabet || (UUID.test(rest) && UUID_VERSION_AND_VARIANT.includes(at))) return undefined;
@@ -64,6 +66,8 @@ export function identifierLike(value: string, diceFor: DiceFor, keepsSeries = tr
   const form = formOf(value);
   return nextSpelling(characters, alphabets, diceFor, spell, (standIn) => formOf(standIn) === form) ?? value;
 }
+
+const randomHex = (length: number, dice: Dice) => Array.from({ length }, () => dice.pick(HEX)).join('');
 
 /** The same country code and grouping. */
 export function phoneLike(value: string, diceFor: DiceFor): string {

@@ -63,7 +63,7 @@ describe('synthesize', () => {
     ['ORGANIZATION', 'Acme Widgets Ltd', /^[A-Z][a-z]+ Ltd$/],
     ['LOCATION', 'CA', /^[A-Z]{2}$/],
     ['STREET_ADDRESS', '12 Main St\nSalem, OR 97301', /^[1-9]\d [A-Z][a-z]+ St\n[A-Z][a-z]+, [A-Z]{2} \d{5}$/],
-    ['EMAIL_ADDRESS', 'ana.ruiz7@corp.es', /^[a-z]+\.[a-z]+\.[a-z]{12}@example\.(com|org|net)$/],
+    ['EMAIL_ADDRESS', 'ana.ruiz7@corp.es', /^(?:[a-z]+\.){1,2}[a-z]{12}@example\.(com|org|net)$/],
     ['URL', 'https://corp.es/ana?id=7', /^https:\/\/[a-z]+\.example\.[a-z]{3}\/[a-z]{3}\?[a-z]{2}=\d$/],
     ['PHONE_NUMBER', '+44 20 7946 0958 ext. 12', /^\+44 \d\d \d{4} \d{4} ext\. \d\d$/],
     ['US_SSN', '219-09-9999', /^(?!666|9)\d{3}-(?!00)\d\d-\d{4}$/],
@@ -149,5 +149,19 @@ describe('synthesize', () => {
       }),
       { seed: 5, numRuns: 300 },
     );
+  });
+});
+
+describe('a stand-in fits the column of its value', () => {
+  const keys = Array.from({ length: 100 }, (_, index) => `key ${index}`);
+
+  it.each<[string, string, RegExp]>([
+    ['PERSON', 'Ana', /^\p{L}{1,10}$/u],
+    ['EMAIL_ADDRESS', 'ana.ruiz@mail.com', /^(?=.{1,32}$)[a-z]+(?:\.[a-z]+)+@example\.\w+$/],
+    ['SECRET', '\\x416e61', /^\\x[\da-f]{6}$/],
+    ['SECRET', `\\x${'41'.repeat(50)}`, /^\\x[\da-f]{100}$/],
+    ['PASSWORD', `$2b$10$${'aB3'.repeat(17)}xy`, /^\$2b\$10\$\w{53}$/],
+  ])('%s %s', (type, value, form) => {
+    for (const key of keys) expect(standIn(type, value, key)).toMatch(form);
   });
 });

@@ -8,6 +8,8 @@ import { inCaseOf, scramble } from './scramble';
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 const KANA = /^[\p{sc=Hiragana}\p{sc=Katakana}ー]+$/u;
 const HAN = /\p{sc=Han}/u;
+/** So that a stand-in fits the column that its value does, a name is no longer than that, or than this. */
+const SHORT_NAME = 10;
 const TOWN_ENDINGS = ['ton', 'ville', 'field', 'port', 'wood', 'burg', 'ford', 'dale'];
 const COMPANY_KINDS = ['Group', 'Partners', 'Industries', 'Systems', 'Holdings', 'Services'];
 const KIND_BEFORE = /^(?:株式会社|有限会社|(?:ООО|ОАО|ПАО|АО) )/;
@@ -42,7 +44,8 @@ export function personLike(value: string, diceFor: DiceFor): string {
     const dice = diceFor(`name:${word.toLowerCase()}`);
     for (let attempt = 0; ; attempt++) {
       const name = choose(dice);
-      if ((name !== word && !originals.has(name.toLowerCase())) || attempt > 50) return inCaseOf(word, name);
+      const fits = name.length <= Math.max(word.length, SHORT_NAME);
+      if ((fits && name !== word && !originals.has(name.toLowerCase())) || attempt > 50) return inCaseOf(word, name);
     }
   };
   return value.replace(WORD, (word) => {

@@ -11,6 +11,10 @@ type Maker = (value: string, dice: Dice, diceFor: DiceFor) => string;
 const ATTEMPTS = 20;
 /** With 56 bits, two of a million addresses share a stand-in once in 200,000 keys, and only if their names agree too. */
 const EMAIL_TAG_LETTERS = 12;
+/** What a login reads before it compares, as in `$2b$10$` and `$argon2id$v=19$m=65536,t=3,p=4$`. */
+const HASH_SCHEME = /^\$(?:2[aby]\$\d\d|argon2i?d?\$v=\d+\$m=\d+,t=\d+,p=\d+)\$/;
+/** So that a stand-in fits the column that its value does, it is no longer than that, or than this. */
+const SHORT_EMAIL = 32;
 const DOMAINS = ['example.com', 'example.org', 'example.net'];
 
 /** A stand-in of the same type and format. Only a time of day, which a shift by days leaves alone, holds the original. */
@@ -33,7 +37,10 @@ export function synthesize(type: string, original: string, diceFor: DiceFor, sta
 
 const identifier: Maker = (value, _, diceFor) => identifierLike(value, diceFor);
 /** Its first letters are no series, and may be someone's initials. */
-const credential: Maker = (value, _, diceFor) => identifierLike(value, diceFor, false);
+const credential: Maker = (value, _, diceFor) => {
+  const scheme = HASH_SCHEME.exec(value)?.[0] ?? '';
+  return scheme + identifierLike(value.slice(scheme.length), diceFor, /^[0\\]x[\da-f]+$/i.test(value));
+};
 
 /** For what is no date that can be moved, such as `Christmas Eve` or a month of birth. */
 const unreadDate: Maker = (value, dice) =>
@@ -50,7 +57,9 @@ const email: Maker = (value, dice, diceFor) => {
     .normalize('NFD')
     .replace(/[^a-z.]/g, '');
   const tag = Array.from({ length: EMAIL_TAG_LETTERS }, () => dice.pick(LETTERS)).join('');
-  const address = `${names}.${tag}@${dice.pick(DOMAINS)}`;
+  const ending = `.${tag}@${dice.pick(DOMAINS)}`;
+  const room = Math.max(value.length, SHORT_EMAIL) - ending.length;
+  const address = (names.length > room ? names.split('.')[0]!.slice(0, room) : names) + ending;
   if (value === value.toLowerCase()) return address;
   const cases = diceFor(`case:${value}`);
   return address.replace(/^.|[a-z](?=[a-z]*@)/g, (letter, at: number) =>

@@ -15,7 +15,7 @@ type Reader = (text: string, context: string | undefined) => Block[];
 
 /** Each reader, and a cheap test that a text must pass. The first that finds a block has the stretch to itself. */
 const READERS: [RegExp, Reader][] = [
-  [/\bvalues\s*\(|\bfrom stdin;|\bcreate table\b/i, sqlBlocks],
+  [/\bvalues\s*\(|\bfrom stdin;|\bcreate table\b|\balter table only\b|\\(?:un)?restrict /i, sqlBlocks],
   [/[{[]/, jsonBlocks],
   [/\n/, tableBlocks],
 ];

@@ -78,7 +78,30 @@ describe('SQL', () => {
       'COPY t (qty, password) FROM stdin;\n8\tshadow\n9\t\\N\n\\.\n',
       'COPY t (qty, password) FROM stdin;\n8\t[PASSWORD]\n9\t\\N\n\\.\n',
     ],
+    [
+      'COPY t (password, body) FROM stdin;\n"shadow\tWrite to\\nana@example.com\\tor C:\\\\temp"\n\\.\n',
+      'COPY t (password, body) FROM stdin;\n[PASSWORD]\tWrite to\\n[EMAIL_ADDRESS]\\tor C:\\\\temp"\n\\.\n',
+    ],
+    [
+      "INSERT INTO `t` (`body`, `password`) VALUES ('It\\'s\\nana@example.com','shadow');",
+      "INSERT INTO `t` (`body`, `password`) VALUES ('It\\'s\\n[EMAIL_ADDRESS]','[PASSWORD]');",
+    ],
+    [
+      "INSERT INTO public.t (path, password, scan) OVERRIDING SYSTEM VALUE VALUES ('C:\\', 'shadow', '\\x416e61');",
+      "INSERT INTO public.t (path, password, scan) OVERRIDING SYSTEM VALUE VALUES ('C:\\', '[PASSWORD]', '[SECRET]');",
+    ],
+    [
+      "CREATE TABLE t (n int DEFAULT f(g(1), 2), s text DEFAULT 'a, b', passcode text);\nINSERT INTO t VALUES (1,'a','4822');",
+      "CREATE TABLE t (n int DEFAULT f(g(1), 2), s text DEFAULT 'a, b', passcode text);\nINSERT INTO t VALUES (1,'a','[PASSWORD]');",
+    ],
   ])('reads each value under its column in %s', (text, expected) => expect(labelled(text)).toBe(expected));
+
+  it('leaves the names that a dump gives its keys', () => {
+    const dump = `-- Name: users users_pkey; Type: CONSTRAINT; Schema: public; Owner: -\n
+ALTER TABLE ONLY public.users\n    ADD CONSTRAINT users_pkey PRIMARY KEY (id);\n
+\\unrestrict Pa0geFoLF6GwudSk8xlHy9TqeFdTHfLDQstRL8cD1kRLrGBJR7CJ0PPSccYbGlv\n`;
+    expect(labelled(dump)).toBe(dump);
+  });
 });
 
 // Each line has what a veto spares, beside a real value of the same kind.
