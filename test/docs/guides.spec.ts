@@ -65,7 +65,10 @@ describe('copying a dataset', () => {
       execFileSync(postgresProgram('psql'), ['-qAt', '--set=ON_ERROR_STOP=1', urlOf(database)], { input }).toString();
     psql('postgres', `CREATE DATABASE ${name}; CREATE DATABASE ${name}_copy;`);
     psql(name, SHOP);
-    writeFileSync(join(guide.cwd, 'shop.sql'), execFileSync(postgresProgram('pg_dump'), [form, urlOf(name)]));
+    writeFileSync(
+      join(guide.cwd, 'shop.sql'),
+      execFileSync(postgresProgram('pg_dump'), [form, '--no-owner', urlOf(name)]),
+    );
     const copy = guide.run('blotter redact shop.sql --policy staging.json --key-file staging.key').toString();
     expect(copy).not.toMatch(/ingrid|baker|fastmail|100001|496e67726964/i);
     psql(`${name}_copy`, copy);

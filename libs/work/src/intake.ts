@@ -18,8 +18,8 @@ interface Options {
 }
 
 /**
- * Takes a queue's jobs through a BullMQ worker, and replaces one that has stopped taking them. BullMQ gives no sign of
- * that: a worker that meets an error while it first connects, for one, never tries again.
+ * Takes a queue's jobs through a BullMQ worker, and replaces one that does not take them. One that meets an error while
+ * it first connects never tries again.
  */
 export class Intake {
   private readonly connection: Redis;
@@ -57,6 +57,8 @@ export class Intake {
       {
         connection: this.connection,
         prefix: this.redis.prefix,
+        // One that has failed to connect would spin, and leave the process no time for anything else.
+        autorun: false,
         concurrency,
         lockDuration: leaseMs,
         stalledInterval: leaseMs >> 1,
@@ -65,7 +67,10 @@ export class Intake {
         drainDelay: SILENCE_MS / 2000,
       },
     );
-    worker.waitUntilReady().catch(() => (this.isBroken ||= worker === this.worker));
+    worker
+      .waitUntilReady()
+      .then(() => worker.run())
+      .catch(() => (this.isBroken ||= worker === this.worker));
     return worker.on('error', (error) => logError('A queue consumer met an error', error, { queue: queue.name }));
   }
 
