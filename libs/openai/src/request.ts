@@ -53,10 +53,10 @@ const object =
     const members = Object.entries(value);
     const known = members.filter(([key]) => Object.hasOwn(rules, key));
     const rest = members.filter(([key]) => !Object.hasOwn(rules, key));
-    return {
-      ...Object.fromEntries(known.map(([key, member]) => [key, rules[key]!(member, visit)])),
-      ...(rest.length > 0 && (content(Object.fromEntries(rest), visit) as JsonObject)),
-    };
+    const ruled = Object.fromEntries(known.map(([key, member]) => [key, rules[key]!(member, visit)]));
+    if (rest.length === 0) return ruled;
+    const others = content(Object.fromEntries(rest), visit);
+    return isObject(others) ? { ...ruled, ...others } : ruled;
   };
 
 const all = (rule: Rule, names: string) => Object.fromEntries(names.split(' ').map((name) => [name, rule]));
