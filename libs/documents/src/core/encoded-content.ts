@@ -4,9 +4,15 @@ import { labelOfCell } from '@blotter/pii';
 import { signatureOf } from '../identify/signatures.js';
 import type { About, Job } from '../format.js';
 import { type EditableText, encoded, overwrite, slice, unescaped } from './editable-text.js';
+import { anyOf } from './patterns.js';
 
-const ENCODED_WORD =
-  /(?<=\bdata:[\w/+.;=-]{0,100};base64,)(?<base64>[\w+/%-]+(?:(?<=[\w+/]{60})\r?\n[\w+/]+)*=*)|(?<![^\s"'<>()])(?=[^\s"'<>()]*%[\dA-F]{2})(?!data:[\w/+.;=-]{0,100};base64,)[^\s"'<>()]+/gi;
+const DATA_URI = String.raw`data:[\w/+.;=-]{0,100};base64,`;
+/** It goes on past the end of a line only if that is full. */
+const BASE64_LINES = String.raw`[\w+/%-]+(?:(?<=[\w+/]{60})\r?\n[\w+/]+)*=*`;
+const IN_WORD = String.raw`[^\s"'<>()]`;
+const DATA = new RegExp(`(?<=\\b${DATA_URI})(?<base64>${BASE64_LINES})`);
+const WORD_WITH_ESCAPE = new RegExp(`(?<!${IN_WORD})(?=${IN_WORD}*%[\\dA-F]{2})(?!${DATA_URI})${IN_WORD}+`);
+const ENCODED_WORD = anyOf([DATA, WORD_WITH_ESCAPE], 'gi');
 const PERCENT_ESCAPE = /(?:%[c-f][\da-f](?:%[89ab][\da-f]){1,3})|%[\da-f]{2}/gi;
 /** The words that lead to a value on its line: `Password: `, `the password is "`. */
 const LEADING_LABEL = /(?<![\p{L}_])(\p{L}[\p{L} _-]*?)(?: is|[*"']*[ ]?[:=][*]*)?[ \t]*["'`]?$/u;

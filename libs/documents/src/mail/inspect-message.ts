@@ -4,6 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { inspectName, withExtension } from '../archive/member-names.js';
 import { whole } from '../core/editable-text.js';
 import { withoutEncodedWords } from '../core/encoded-content.js';
+import { anyOf, setOf } from '../core/patterns.js';
 import { DocumentError } from '../document-error.js';
 import type { Job, Place } from '../format.js';
 import { inspectHtml } from '../html/read-html.js';
@@ -13,15 +14,17 @@ import { type Entity, FORWARDED, type Header } from './entity.js';
 import { NOWHERE, opaqueId } from './ids.js';
 import { UNKNOWN_TYPE } from './parse-mime.js';
 
-const TEXT_HEADER =
-  /^(?:subject|thread-topic|comments|keywords|organization|importance|x-priority|list-id|x-gmail-labels|x-folder|x-redacted-date)$/i;
+const TEXT_HEADER = setOf(`subject thread-topic comments keywords organization importance x-priority list-id
+  x-gmail-labels x-folder x-redacted-date`);
 const ID_HEADER = /^(?:message-id|in-reply-to|references)$/i;
 const MULTIPART = /^multipart\/(?:alternative|related)$/;
 const SEALED = /^(?:multipart\/encrypted|application\/(?:x-)?(?:pkcs7|pgp)-.*)$/;
 const REPORT = /^(?:message\/.*(?:status|notification|report)|text\/(?:rfc822-headers|enriched))$/;
-/** Files and ciphertext that stand in the text itself. */
-const ARMOUR =
-  /^-----BEGIN PGP (MESSAGE|SIGNATURE|PUBLIC KEY BLOCK)-----[^]*?(?:-----END PGP \1-----|$(?![^]))|^begin(?:-base64)? \d{3} .*[^]*?(?:^(?:end|====)\s*$|$(?![^]))|^Content-Transfer-Encoding: *base64[^]*?\n\r?\n(?:[\w+/=]+\r?\n)+/gm;
+const PGP_BLOCK = /^-----BEGIN PGP (MESSAGE|SIGNATURE|PUBLIC KEY BLOCK)-----[^]*?(?:-----END PGP \1-----|$(?![^]))/m;
+const UUENCODED = /^begin(?:-base64)? \d{3} .*[^]*?(?:^(?:end|====)\s*$|$(?![^]))/m;
+const QUOTED_PART = /^Content-Transfer-Encoding: *base64[^]*?\n\r?\n(?:[\w+/=]+\r?\n)+/m;
+/** Files and ciphertext that stand in the text itself. One that is never closed runs to the end. */
+const ARMOUR = anyOf([PGP_BLOCK, UUENCODED, QUOTED_PART], 'gm');
 const NOTICE = 'A part that could not be inspected was removed here.';
 
 /** Offers all that a message holds. Gives the function that puts the edits into it, once they have been made. */
@@ -148,7 +151,7 @@ function inspectHeader(header: Header, job: Job, where: Place): boolean {
         value: edited,
       });
     job.inspect(whole(value, put), { place });
-  } else if (TEXT_HEADER.test(name)) {
+  } else if (TEXT_HEADER.has(name.toLowerCase())) {
     job.inspect(
       whole(value, (edited) => (header.value = edited)),
       { place },

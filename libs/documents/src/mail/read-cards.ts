@@ -1,6 +1,7 @@
 import libqp from 'libqp';
 import { encoded, unescaped, whole } from '../core/editable-text.js';
 import { withoutEncodedWords } from '../core/encoded-content.js';
+import { setOf } from '../core/patterns.js';
 import type { Format, Job } from '../format.js';
 import { decodeText } from '../text/encoding.js';
 import { opaqueId } from './ids.js';
@@ -8,8 +9,9 @@ import { opaqueId } from './ids.js';
 const PROPERTY = /^(?:[\w-]+\.)?([\w-]+)((?:;[\w-]+(?:=(?:"[^"]*"|[^";:])*)?)*):(.*)$/s;
 const PARAMETER = /;([\w-]+)(?:=((?:"[^"]*"|[^";:])*))?/g;
 /** The structure of the file and the times of events, without which a calendar does not open. */
-const MACHINERY =
-  /^(?:BEGIN|END|VERSION|METHOD|CALSCALE|SEQUENCE|STATUS|CLASS|TRANSP|PRIORITY|ACTION|TRIGGER|DURATION|DT\w+|DUE|CREATED|LAST-MODIFIED|RRULE|[RE]X?DATE|RECURRENCE-ID|TZ\w+)$/;
+const MACHINERY = setOf(`BEGIN END VERSION METHOD CALSCALE SEQUENCE STATUS CLASS TRANSP PRIORITY ACTION TRIGGER
+  DURATION DTSTART DTEND DTSTAMP DUE CREATED LAST-MODIFIED RRULE RDATE EXDATE RECURRENCE-ID
+  TZID TZNAME TZOFFSETFROM TZOFFSETTO TZURL`);
 const PLAIN_PARAMETER = /^(?:TYPE|VALUE|TZID|ROLE|PARTSTAT|RSVP|CUTYPE|RELATED|RANGE|PREF)$/;
 const LABELS: Record<string, string> = {
   SUMMARY: '',
@@ -52,7 +54,7 @@ function readProperty(source: string, line: number, job: Job): (() => string) | 
   const [, given = '', parameters = '', raw = ''] = PROPERTY.exec(source) ?? [];
   const name = given.toUpperCase();
   const isId = name === 'UID' || name === 'RELATED-TO';
-  if (!isId && !MACHINERY.test(name) && (!(name in LABELS) || /ENCODING=b/i.test(parameters)))
+  if (!isId && !MACHINERY.has(name) && (!(name in LABELS) || /ENCODING=b/i.test(parameters)))
     return void job.removed('attachments, photos and other properties of calendars and contact cards');
   const place = { line, part: name };
   let value = isId
@@ -78,7 +80,7 @@ function readProperty(source: string, line: number, job: Job): (() => string) | 
     const content = unescaped(escaped, /\\[nN\\;,]|;/g, (escape) =>
       escape === ';' ? ' ' : /n/i.test(escape) ? '\n' : escape[1]!,
     );
-    const about = { place, contexts: LABELS[name] ? [LABELS[name]] : [], searchOnly: MACHINERY.test(name) };
+    const about = { place, contexts: LABELS[name] ? [LABELS[name]] : [], searchOnly: MACHINERY.has(name) };
     job.inspect(withoutEncodedWords(content, job, about), about);
   }
   return () => `${name}${person && `;CN="${person}"`}${kept}:${value}`;
