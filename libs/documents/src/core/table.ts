@@ -1,4 +1,4 @@
-import { type CellReading, Table as Headings } from '@blotter/pii';
+import { type CellReading, headsThings, labelOfCell, Table as Headings } from '@blotter/pii';
 import type { About, Place, Rereading } from '../format.js';
 import { type EditableText, unescaped } from './editable-text.js';
 
@@ -13,19 +13,31 @@ type Inspect = (text: EditableText, about: About) => void;
 
 /** Offers the cells of one table, each with its headings and labels as context. */
 export class Table {
-  private readonly headings: Headings<Cell & { text: string }>;
+  private readonly headings: Headings<Cell & { text: string; formLabel?: string }>;
+  private isUnderWay = false;
 
-  /** @param revisit Takes a cell of the row before once more, when it turns out to have a label. */
-  constructor(inspect: Inspect, revisit = inspect) {
+  /**
+   * @param revisit Takes a cell of the row before once more, when it turns out to have a label.
+   * @param holdsRecords Whether the format makes a first row headings, unless it is plainly a form's.
+   */
+  constructor(
+    inspect: Inspect,
+    revisit = inspect,
+    private readonly holdsRecords = false,
+  ) {
     this.headings = new Headings(
-      (cell, reading) => inspect(ungrouped(cell.content), aboutCell(cell, reading)),
+      (cell, reading) => inspect(ungrouped(cell.content), aboutCell(cell, asInForm(cell.formLabel, reading))),
       (cell, reading) => revisit(cell.content, aboutCell(cell, reading)),
     );
   }
 
   addRow(row: readonly Cell[]): void {
+    const texts = this.isUnderWay ? [] : row.map(({ content }) => content.text.trim());
+    const isForm = isRowOfForm(texts) && !(this.holdsRecords && texts.every((text) => /^\p{Lu}/u.test(text)));
+    this.isUnderWay = row.length > 1;
     this.headings.addRow(
-      row.map(({ content, column, place, rereadings }) => ({
+      row.map(({ content, column, place, rereadings }, index) => ({
+        formLabel: isForm && index % 2 === 1 ? row[index - 1]!.content.text.trim() : undefined,
         text: content.text,
         content: editedOnce(content),
         column,
@@ -34,6 +46,25 @@ export class Table {
       })),
     );
   }
+}
+
+/**
+ * `Surname | Young | Password | shadow` may be headings, and may be a form. It is read as a form, since a heading that
+ * is lost harms less than a value that stays. Headings that a program wrote begin with small letters.
+ */
+function isRowOfForm(texts: readonly string[]): boolean {
+  const [labels, values] = [0, 1].map((side) => texts.filter((_, index) => index % 2 === side)) as [string[], string[]];
+  return (
+    labels.length > 1 &&
+    labels.length === values.length &&
+    labels.every((text) => !/^\p{Ll}/u.test(text) && (labelOfCell(text) ?? headsThings(text))) &&
+    !values.some((text) => labelOfCell(text)?.isWeak === false || headsThings(text))
+  );
+}
+
+function asInForm(label: string | undefined, reading: CellReading): CellReading {
+  if (!label || labelOfCell(label)?.isWeak !== false) return reading;
+  return { ...reading, isHeading: false, contexts: [...new Set([label, ...reading.contexts])] };
 }
 
 function aboutCell(

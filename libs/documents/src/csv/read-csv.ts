@@ -12,7 +12,7 @@ const FORMULA_START = /^[=+\-@]/;
 export const readCsv: Format = (bytes, job) => {
   const { content, write } = openTextFile(bytes, job);
   const delimiter = delimiterOf(content.text.slice(0, SAMPLE_CHARACTERS));
-  const table = new Table((cell, about) => inspectValue(cell, job, about));
+  const table = new Table((cell, about) => inspectValue(cell, job, about), undefined, true);
   for (let at = 0, row = 1; at < content.text.length; row++) {
     const { cells, next, isUnclosed } = rowAt(content.text, at, delimiter);
     if (isUnclosed) throw corrupt('CSV file', `a quotation mark in row ${row} is never closed`);

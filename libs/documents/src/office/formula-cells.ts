@@ -10,7 +10,18 @@ const MAX_PIECE_LENGTH = 64;
 export interface Formula {
   /** Of the cells that share a formula, only the first has its text. */
   content?: EditableText;
-  isShared: boolean;
+  /** Its stored result, if that is a number or a truth value. */
+  number?: string;
+  /** What it shares its text by, and the function that gives its cell a formula of its own instead. */
+  shared?: { id: string; replace: (code: string) => void };
+}
+
+/** The cells that share one formula. */
+interface Group {
+  code: string;
+  mustGo: boolean;
+  /** Each makes a cell's result its formula. */
+  freezers: Array<() => void>;
 }
 
 type Row = EditableText[];
@@ -18,6 +29,7 @@ type Row = EditableText[];
 /** Keeps a formula from bringing its redacted result back: the cells that hold the pieces go too, or else the formula. */
 export class FormulaCells {
   private readonly sheets = new Map<string, Map<number, Row>>();
+  private readonly groups = new Map<string, Group>();
   private seen = 0;
   private current = { sheet: '', row: 0, cells: [] as Row };
 
@@ -28,6 +40,19 @@ export class FormulaCells {
     if (content && content.text.length <= MAX_PIECE_LENGTH) row[address.column] = content;
     this.seen++;
     return content;
+  }
+
+  /** A shared formula cannot go from one cell alone, so all its cells keep only their results. */
+  finish(): void {
+    for (const { mustGo, freezers } of this.groups.values()) if (mustGo) freezers.forEach((freeze) => freeze());
+    this.groups.clear();
+  }
+
+  private groupOf(id: string, sheet: string, code: string): Group {
+    const key = `${id} ${sheet}`;
+    const group = this.groups.get(key) ?? { code, mustGo: false, freezers: [] };
+    this.groups.set(key, group);
+    return group;
   }
 
   private rowAt({ sheet, row }: CellAddress): Row {
@@ -48,6 +73,11 @@ export class FormulaCells {
     const terms = !result?.text || result.text === '0' ? joinedTerms(code, own.sheet) : undefined;
     const text =
       terms?.map((term) => (typeof term === 'string' ? term : (cellAt(term)?.text ?? ''))).join('') ?? result?.text;
+    const { shared } = formula;
+    const group = shared && this.groupOf(shared.id, own.sheet, code);
+    let constant = formula.number;
+    let shown = text ?? '';
+    group?.freezers.push(() => shared!.replace(constant ?? asFormula(shown)));
     if (text === undefined) return undefined;
 
     let isEdited = false;
@@ -62,8 +92,11 @@ export class FormulaCells {
       const isGone = edits
         .map((each) => redactPieces(text.slice(each.start, each.end), each.text, sources))
         .every(Boolean);
-      const mustGo = isSelfContained(code) || (!isGone && !formula.isShared && buildsValue(code));
-      if (formula.content && mustGo) overwrite(formula.content, asFormula(applyEdits(text, edits)));
+      const source = group?.code ?? code;
+      const mustGo = isSelfContained(source) || (!isGone && buildsValue(source));
+      [constant, shown] = [undefined, applyEdits(text, edits)];
+      if (group) group.mustGo ||= mustGo && source !== '';
+      else if (formula.content && mustGo) overwrite(formula.content, asFormula(shown));
     };
     return { text, edit };
   }

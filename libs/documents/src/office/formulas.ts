@@ -78,7 +78,7 @@ export interface CellAddress {
 
 const REFERENCE =
   /(?:'((?:[^']|'')+)'!|([\p{L}\p{N}_.]+)!)?\$?\b([A-Z]{1,3})\$?(\d+)(?::\$?([A-Z]{1,3})\$?(\d+))?(?![\w(])/gu;
-const TERM = new RegExp(`${STRING.source}|${REFERENCE.source}`, 'gu');
+const TERM = new RegExp(`${STRING.source}|${REFERENCE.source}|\\b\\d+\\b`, 'gu');
 /** A larger range is a list to search or to add up, and not the pieces of one value. */
 const MAX_RANGE_CELLS = 32;
 
@@ -98,15 +98,25 @@ export function referencesIn(formula: string, ownSheet: string): CellAddress[] {
   );
 }
 
-/** The strings and cells of a formula that does nothing but join them. */
+/** Functions that leave the gist of their first argument as it is. */
+const FORMATTING = /\b(?:TEXT|UPPER|LOWER|PROPER|TRIM|VALUE|DATEVALUE)\(([^(),]*)(?:,\s*"[^"]*")?\)/gi;
+const DATE = /\bDATE\(\s*([\w$]+)\s*,\s*([\w$]+)\s*,\s*([\w$]+)\s*\)/gi;
+const TEXT_JOIN = /^(?:_xlfn\.)?TEXTJOIN\(("[^"]*")\s*,[^,]*,(.*)\)$/i;
+
+/** The strings, numbers and cells of a formula that does nothing but format and join them. */
 export function joinedTerms(formula: string, ownSheet: string): Array<string | CellAddress> | undefined {
-  const shape = formula.replace(TERM, 'x').replace(/\s/g, '');
+  const [, separator, list] = TEXT_JOIN.exec(formula) ?? [];
+  const plain = (list ? `CONCAT(${list})` : formula).replace(DATE, '$1&"-"&$2&"-"&$3').replace(FORMATTING, '$1');
+  const shape = plain.replace(TERM, 'x').replace(/\s/g, '');
   if (!/^(?:x(?:&x)+|(?:_xlfn\.)?CONCAT(?:ENATE)?\(x(?:[,&]x)*\))$/.test(shape)) return undefined;
-  const terms = [...formula.matchAll(TERM)].flatMap<string | CellAddress>(([term]) =>
-    term.startsWith('"') ? term.slice(1, -1).replaceAll('""', '"') : referencesIn(term, ownSheet),
-  );
+  const tokens = [...plain.matchAll(TERM)].map(([token]) => token);
   // Strings alone are inspected where they stand.
-  return terms.some((term) => typeof term !== 'string') ? terms : undefined;
+  if (!list && tokens.every((token) => token.startsWith('"'))) return undefined;
+  const terms = tokens.flatMap<string | CellAddress>((token) => {
+    if (token.startsWith('"')) return token.slice(1, -1).replaceAll('""', '"');
+    return /^\d+$/.test(token) ? token : referencesIn(token, ownSheet);
+  });
+  return separator ? terms.flatMap((term) => [separator.slice(1, -1), term]).slice(1) : terms;
 }
 
 export function columnNumber(reference = ''): number {

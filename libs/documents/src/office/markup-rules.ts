@@ -1,10 +1,9 @@
+import { setOf } from '../core/patterns.js';
 import type { XmlElement } from '../xml/xml-parser.js';
 
 /** What the elements and attributes of Word, Excel and PowerPoint mean for redaction, by their names without prefix. */
 
-const set = (list: string) => new Set(list.trim().split(/\s+/));
-
-export const PARAGRAPHS = set('p si is text');
+export const PARAGRAPHS = setOf('p si is text');
 
 /** Elements that stand for a character in a run of text. */
 export const CHARACTERS = new Map([
@@ -27,13 +26,13 @@ export const REMOVED_ELEMENTS = new Map([
   ['rPh', 'phonetic readings'],
   ['dateGroupItem', 'filters by date'],
   ['signatureline', 'digital signatures'],
-  ...[...set('pivotSource slicer timeslicer')].map(
+  ...[...setOf('pivotSource slicer timeslicer')].map(
     (name) => [name, 'pivot caches and slicers (pivot tables stay as plain cells)'] as const,
   ),
-  ...[...set('binData fldData ink')].map((name) => [name, 'parts that cannot be inspected'] as const),
+  ...[...setOf('binData fldData ink')].map((name) => [name, 'parts that cannot be inspected'] as const),
 ]);
 
-export const REMOVED_ATTRIBUTES = set(
+export const REMOVED_ATTRIBUTES = setOf(
   'gfxdata equationxml fullDate securityDescriptor tableType queryTableFieldId connectionId',
 );
 
@@ -56,7 +55,7 @@ const REMOVED_WITH = new Map(
     bold: 'embeddedFontLst',
     italic: 'embeddedFontLst',
     boldItalic: 'embeddedFontLst',
-  }).map(([name, ancestors]) => [name, set(ancestors)]),
+  }).map(([name, ancestors]) => [name, setOf(ancestors)]),
 );
 
 export function removedWith(element: XmlElement): XmlElement {
@@ -69,10 +68,10 @@ export function removedWith(element: XmlElement): XmlElement {
 }
 
 /** Elements that are fine without the part that they refer to. */
-export const OPTIONAL_REFERRERS = set('pageSetup blip imagedata fill');
+export const OPTIONAL_REFERRERS = setOf('pageSetup blip imagedata fill');
 
-export const AUTHOR_ELEMENTS = set('creator lastModifiedBy author');
-const PEOPLE = set('cmAuthor author person');
+export const AUTHOR_ELEMENTS = setOf('creator lastModifiedBy author');
+const PEOPLE = setOf('cmAuthor author person');
 
 export function isAuthorAttribute(element: string, attribute: string): boolean {
   if (PEOPLE.has(element)) return /^(?:name|displayName|initials|userId)$/.test(attribute);
@@ -80,17 +79,18 @@ export function isAuthorAttribute(element: string, attribute: string): boolean {
 }
 
 /** Elements outside paragraphs whose text people write. */
-export const TEXT_ELEMENTS = set(
+export const TEXT_ELEMENTS = setOf(
   'title subject description keywords category contentStatus identifier text t v pt div font',
 );
 
-const TEXT_ATTRIBUTES = set(`descr alt title tooltip tip display displayText string prompt promptTitle error errorTitle
+const TEXT_ATTRIBUTES =
+  setOf(`descr alt title tooltip tip display displayText string prompt promptTitle error errorTitle
   comment totalsRowLabel altText altTextSummary lastValue text href`);
-const TEXT_VALUES = set(
+const TEXT_VALUES = setOf(
   'alias tag default listEntry helpText statusText tblCaption tblDescription attr filter customFilter lvlText',
 );
 
-const NAMED_BY_PEOPLE = set('cNvPr docPr section custShow cSld theme customWorkbookView scenario protectedRange');
+const NAMED_BY_PEOPLE = setOf('cNvPr docPr section custShow cSld theme customWorkbookView scenario protectedRange');
 
 const TWO_CAPITALS =
   /\p{Lu}\p{Ll}+ (?!Slide|Content|Header|Only|Text|Title|Layout|Theme|Design|Placeholder|Number|Caption|Picture)\p{Lu}\p{Ll}/u;
@@ -111,8 +111,8 @@ export function isTextAttribute(element: string, attribute: string): boolean {
 
 /** Geometry, ranges, fonts and ids: never text, and harmful to change. */
 export const MACHINE_ATTRIBUTES =
-  set(`uri Ignorable Requires namespaceUri schemaLocation typeface panose ascii hAnsi cs eastAsia
+  setOf(`uri Ignorable Requires namespaceUri schemaLocation typeface panose ascii hAnsi cs eastAsia
   style fmla path eqn adj points coords wrapcoords connectlocs textboxrect ref sqref spans styleId`);
-export const MACHINE_ELEMENTS = set(
+export const MACHINE_ELEMENTS = setOf(
   'font mathFont rFont rFonts altName sig lsdException rStyle pStyle tblStyle basedOn link next',
 );

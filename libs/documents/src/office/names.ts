@@ -1,9 +1,10 @@
 import { type EditableText, identifier, overwrite, whole } from '../core/editable-text.js';
 import type { Job } from '../format.js';
+import { StyleIds } from './style-names.js';
 
-type Kind = 'sheet' | 'range' | 'column' | 'bookmark';
+type Kind = 'sheet' | 'range' | 'column' | 'bookmark' | 'font';
 
-const MAX_LENGTH: Record<Kind, number> = { sheet: 31, range: 255, column: 255, bookmark: 40 };
+const MAX_LENGTH: Record<Kind, number> = { sheet: 31, range: 255, column: 255, bookmark: 40, font: 31 };
 
 interface Name {
   uses: EditableText[];
@@ -17,7 +18,9 @@ export class Names {
     range: new Map(),
     column: new Map(),
     bookmark: new Map(),
+    font: new Map(),
   };
+  readonly styles = new StyleIds();
 
   constructor(private readonly job: Job) {}
 
@@ -38,6 +41,7 @@ export class Names {
   }
 
   rename(): void {
+    this.styles.rename();
     for (const [kind, names] of Object.entries(this.kinds) as Array<[Kind, Map<string, Name>]>) {
       const taken = new Set(names.keys());
       for (const { edited, uses } of names.values()) {

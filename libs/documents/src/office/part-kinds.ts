@@ -1,21 +1,20 @@
+import { setOf } from '../core/patterns.js';
+
 /** What becomes of a part, by the kind of relationship that leads to it. A kind not listed here is removed. */
 
-const words = (list: string) => list.trim().split(/\s+/);
-
 /** Read first and in this order, since other parts refer to the names, formats and strings that they declare. */
-export const DECLARING_PARTS = words('officeDocument styles table externalLink sharedStrings');
+export const DECLARING_PARTS = [...setOf('styles stylesWithEffects officeDocument table externalLink sharedStrings')];
 
 /** Fonts, colours and layouts. Their names are searched for found values, but are not shown to the detector. */
-export const STYLE_PARTS = new Set(
-  words(`styles stylesWithEffects theme themeOverride fontTable numbering webSettings tableStyles presProps viewProps
+export const STYLE_PARTS =
+  setOf(`styles stylesWithEffects theme themeOverride fontTable numbering webSettings tableStyles presProps viewProps
     chartStyle chartColorStyle diagramLayout diagramQuickStyle diagramColors calcChain sheetMetadata
-    commentsExtended commentsIds commentsExtensible rdRichValueStructure rdRichValueTypes richStyles featurePropertyBag`),
-);
+    commentsExtended commentsIds commentsExtensible rdRichValueStructure rdRichValueTypes richStyles featurePropertyBag`);
 
 export const XML_PARTS = new Set([
   ...DECLARING_PARTS,
   ...STYLE_PARTS,
-  ...words(`core-properties settings header footer footnotes endnotes comments glossaryDocument
+  ...setOf(`core-properties settings header footer footnotes endnotes comments glossaryDocument
     chart chartEx chartUserShapes diagramData diagramDrawing drawing vmlDrawing
     worksheet chartsheet dialogsheet threadedComment person ctrlProp
     rdRichValue richValueRel rdArray rdSupportingPropertyBag rdSupportingPropertyBagStructure
@@ -23,11 +22,11 @@ export const XML_PARTS = new Set([
 ]);
 
 /** Files in their own right, which are redacted in turn. */
-export const EMBEDDED_PARTS = new Set(words('image package aFChunk'));
+export const EMBEDDED_PARTS = setOf('image package aFChunk');
 
 /** Addresses outside the file that are kept, redacted. */
-export const LINKS = new Set(
-  words('hyperlink image oleObject externalLinkPath xlPathMissing xlLibrary xlStartup xlAlternateStartup'),
+export const LINKS = setOf(
+  'hyperlink image oleObject externalLinkPath xlPathMissing xlLibrary xlStartup xlAlternateStartup',
 );
 
 const REMOVED: ReadonlyArray<[RegExp, string]> = [
@@ -49,16 +48,16 @@ export function describeRemoved(kind: string): string {
   return REMOVED.find(([pattern]) => pattern.test(kind))?.[1] ?? 'parts that cannot be inspected';
 }
 
-const FOLDER =
-  /^(?:word|xl|ppt|docProps|glossary|theme|charts|diagrams|drawings|worksheets|chartsheets|dialogsheets|tables|media|embeddings|comments|persons|threadedComments|externalLinks|ctrlProps|richData|slides|slideLayouts|slideMasters|notesSlides|notesMasters|handoutMasters)$/;
-const STEM =
-  /^(?:core|document|workbook|presentation|sheet|drawing|data|layout|quickStyle|colors|style|metadata|comment)$/;
+const FOLDER = setOf(`word xl ppt docProps glossary theme charts diagrams drawings worksheets chartsheets
+  dialogsheets tables media embeddings comments persons threadedComments externalLinks ctrlProps richData
+  slides slideLayouts slideMasters notesSlides notesMasters handoutMasters`);
+const STEM = setOf(`core document workbook presentation sheet drawing data layout quickStyle colors style
+  metadata comment`);
 
 /** A part's name may be a person's. Any but the name that Office would give it is replaced. */
 export function neutralName(name: string, kind: string, serial: number): string {
   const folders = name.split('/');
   const [, stem = '', extension = ''] = /^(.*?)\d{0,4}(\.\w{1,5})?$/s.exec(folders.pop()!)!;
-  const isUsual =
-    (STEM.test(stem) || stem.toLowerCase() === kind.toLowerCase()) && folders.every((f) => FOLDER.test(f));
-  return isUsual ? name : [...folders.filter((f) => FOLDER.test(f)), `${kind}_${serial}${extension}`].join('/');
+  const isUsual = (STEM.has(stem) || stem.toLowerCase() === kind.toLowerCase()) && folders.every((f) => FOLDER.has(f));
+  return isUsual ? name : [...folders.filter((f) => FOLDER.has(f)), `${kind}_${serial}${extension}`].join('/');
 }

@@ -11,6 +11,7 @@ import * as rules from './markup-rules.js';
 import type { Names } from './names.js';
 import { STYLE_PARTS } from './part-kinds.js';
 import { RunningText, type TextSink } from './running-text.js';
+import { isGivenStyleName, isPersonalFont, withoutStockWords } from './style-names.js';
 
 const AUTHOR = 'Author';
 /** Of values that no rule knows: those that may be a sentence, a name, an address or a formatted number. */
@@ -132,6 +133,13 @@ export class PartReader implements XmlHandler, TextSink {
       this.inspectCode(value);
     } else if ((element.local === 'bookmarkStart' && local === 'name') || name === 'w:anchor') {
       this.names.use('bookmark', value);
+    } else if (isGivenStyleName(element, local)) {
+      const content = element.local === 'name' ? this.names.styles.declare(element.parent!, value) : value;
+      this.inspect(withoutStockWords(content), { place: this.about.place });
+    } else if (name === 'w:val' && this.names.styles.use(element, value, this.context.kind.startsWith('styles'))) {
+      // It is renamed with its style.
+    } else if (isPersonalFont(element, local, value.text)) {
+      this.names.use('font', value);
     } else if (rules.isTextAttribute(element.local, local)) {
       // The label of a list's items is shown, though it is kept with the styles.
       this.inspect(value, {

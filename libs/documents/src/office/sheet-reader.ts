@@ -82,12 +82,13 @@ interface OpenCell {
   value?: { content: EditableText; element: XmlElement };
   inline?: EditableText;
   formula?: Formula;
+  column: number;
 }
 
 /** Reads any XML part of a workbook: what all Office parts have, and cells, formulas and names besides. */
 export class SheetReader extends PartReader {
   private readonly table = new Table((text, about) => this.inspect(text, about));
-  private row: Cell[] = [];
+  private row: OpenCell[] = [];
   private rowNumber = 0;
   private column = 0;
   private cell?: OpenCell;
@@ -103,8 +104,8 @@ export class SheetReader extends PartReader {
     const { local, parent } = element;
     const value = (name: string) => attributeOf(element, name)?.text;
     if (local === 'c' && parent?.local === 'row') {
-      this.cell = { element };
       this.column = columnNumber(value('r')) || this.column + 1;
+      this.cell = { element, column: this.column };
       return;
     }
     if (local === 'row' && parent?.local === 'sheetData') {
@@ -112,7 +113,7 @@ export class SheetReader extends PartReader {
       if (number > this.rowNumber + 1) this.table.addRow([]);
       this.rowNumber = number;
       this.column = 0;
-    } else if (local === 'f' && this.cell) this.cell.formula = { isShared: value('t') === 'shared' };
+    } else if (local === 'f' && this.cell) this.cell.formula = this.formulaOf(element);
     else if (local === 'sheet') this.workbook.sheetNames.set(value('id') ?? '', value('name') ?? '');
     else if (local === 'workbookPr') this.workbook.date1904 ||= /^(?:1|true)$/.test(value('date1904') ?? '');
     else if (local === 'xf' && parent?.local === 'cellXfs')
@@ -140,13 +141,10 @@ export class SheetReader extends PartReader {
 
   override close(element: XmlElement, tagStart: number): void {
     if (element === this.cell?.element) {
-      const address = { sheet: this.about.place?.sheet ?? '', row: this.rowNumber, column: this.column };
-      const content = this.workbook.formulas.add(address, this.contentOf(this.cell), this.cell.formula);
-      if (content) this.row.push({ content: this.asColumnName(content), column: this.column, place: this.cellPlace() });
+      this.row.push(this.cell);
       this.cell = undefined;
     } else if (element.local === 'row' && element.parent?.local === 'sheetData') {
-      this.table.addRow(this.row);
-      this.row = [];
+      this.closeRow();
     } else {
       if (element.local === 't') this.workbook.strings.notePlainEnd(tagStart);
       super.close(element, tagStart);
@@ -166,6 +164,33 @@ export class SheetReader extends PartReader {
     else if (FORMULA_ATTRIBUTES.test(attribute.name)) inspectFormula(attribute.value, this.job, this.names, this.about);
     else if (attribute.name === 'formatCode') this.inspectFormatCode(attribute.value);
     else super.attribute(attribute, element);
+  }
+
+  override finish(isGone: (id: string) => boolean): void {
+    this.workbook.formulas.finish();
+    super.finish(isGone);
+  }
+
+  private formulaOf(element: XmlElement): Formula {
+    if (attributeOf(element, 't')?.text !== 'shared') return {};
+    const { name } = element;
+    const replace = (code: string) =>
+      this.splices.replace(element.start, element.end, `<${name}>${escapeUTF8(code)}</${name}>`);
+    return { shared: { id: attributeOf(element, 'si')?.text ?? '', replace } };
+  }
+
+  private closeRow(): void {
+    const row = this.row.splice(0);
+    const cells: Cell[] = [];
+    // Formulas come last, since they may join the cells to their right.
+    for (const cell of row.sort((a, b) => Number(!!a.formula) - Number(!!b.formula))) {
+      const { column, formula, element, value } = cell;
+      if (formula && /^[nb]$/.test(attributeOf(element, 't')?.text ?? 'n')) formula.number = value?.content.text;
+      const address = { sheet: this.about.place?.sheet ?? '', row: this.rowNumber, column };
+      const content = this.workbook.formulas.add(address, this.contentOf(cell), formula);
+      if (content) cells.push({ content: this.asColumnName(content), column, place: this.cellPlace(column) });
+    }
+    this.table.addRow(cells.sort((a, b) => a.column - b.column));
   }
 
   /** Only what is in quotes is text. */
@@ -215,8 +240,8 @@ export class SheetReader extends PartReader {
     return fixed(content.text);
   }
 
-  private cellPlace() {
-    return { sheet: this.about.place?.sheet, cell: `${columnLetters(this.column)}${this.rowNumber}` };
+  private cellPlace(column = this.column) {
+    return { sheet: this.about.place?.sheet, cell: `${columnLetters(column)}${this.rowNumber}` };
   }
 }
 
