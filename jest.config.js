@@ -1,6 +1,6 @@
 // Jest's own ESM mode fails on Node 20, so ESM-only packages are compiled to CommonJS like the source.
 const fontkit = ['fontkit', 'brotli', 'dfa', 'restructure', 'unicode-properties', 'unicode-trie'];
-const esmOnly = ['@nestjs', '@faker-js', 'entities', 'iconv-lite', 'jose', 'parse5', 'uuid', ...fontkit];
+const esmOnly = ['@nestjs', '@faker-js', '@litertjs', 'entities', 'iconv-lite', 'jose', 'parse5', 'uuid', ...fontkit];
 
 module.exports = {
   testMatch: ['<rootDir>/{apps,libs,test}/**/*.spec.ts'],

@@ -62,6 +62,10 @@ buildIfStale('ocr', [], () => {
     cpSync(`node_modules/@tesseract.js-data/${model}/4.0.0_best_int`, 'dist/ocr', { recursive: true });
 });
 
+buildIfStale('faces', [], () => {
+  cpSync('node_modules/@mediapipe/face_detection/face_detection_full_range.tflite', 'dist/models/faces.tflite');
+});
+
 buildIfStale('console', filesIn('apps/console', 'libs/policy', 'libs/tasks'), () => {
   run('node_modules/.bin/vite', 'build', 'apps/console', '--logLevel=warn');
 });

@@ -25,10 +25,15 @@ export interface DocumentEntity {
   after?: string;
 }
 
-export async function detectDocument(
-  input: DocumentInput,
-  options: DetectOptions & { maxFindings?: number; /** In characters. */ surroundings?: number },
-): Promise<DocumentEntity[]> {
+interface ListOptions extends DetectOptions {
+  maxFindings?: number;
+  /** In characters. */
+  surroundings?: number;
+  /** For a caller that wants only what the scanner learns. The list may then lack repeats. */
+  readsOnce?: boolean;
+}
+
+export async function detectDocument(input: DocumentInput, options: ListOptions): Promise<DocumentEntity[]> {
   const { scanner, password, maxFindings = Infinity, surroundings } = options;
   const spared = new Spared(options.spared);
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
@@ -39,6 +44,9 @@ export async function detectDocument(
     password,
     name: input.name,
     pictures: options.pictures,
+    unreadable: options.unreadable,
+    // A face is no entity to list.
+    keepsFaces: true,
     cache: new Map<string, unknown>(),
     removed: () => undefined,
   };
@@ -60,7 +68,7 @@ export async function detectDocument(
 
   // In a long file, a value found near the end may also stand near the start with nothing to give it away.
   const { entities, complete } = await detect(options.onProgress);
-  return complete ? entities : (await detect()).entities;
+  return complete || options.readsOnce ? entities : (await detect()).entities;
 }
 
 function tooManyToList(limit: number): DocumentError {

@@ -51,6 +51,8 @@ export interface About {
   isNumber?: boolean;
   /** What these find is merged with what the whole text shows, so that a value counts once. */
   rereadings?: readonly Rereading[];
+  /** A picture's few words, which are also read under each label that stands without a value in the file around it. */
+  mayBeValue?: boolean;
   /** For ids and other machinery: searched for values found elsewhere, but not shown to the detector. */
   searchOnly?: boolean;
 }
@@ -63,13 +65,22 @@ export interface RedactedMember {
   extension?: string;
 }
 
+/** More letters than a name or two has. */
+export const SHORT_RUN = 40;
+
+export interface PictureOptions {
+  /** Whether pictures are read, or painted over whole. */
+  readonly pictures?: 'redact' | 'remove';
+  /** What becomes of a file whose pictures hold mostly writing that cannot be read. */
+  readonly unreadable?: 'refuse' | 'allow';
+  readonly keepsFaces?: boolean;
+}
+
 /** What a format is given while it reads a file. */
-export interface Job {
+export interface Job extends PictureOptions {
   readonly limits: Limits;
   readonly password?: string;
   readonly name?: string;
-  /** Whether pictures are read, or painted over whole. */
-  readonly pictures?: 'redact' | 'remove';
   /** Of a text format. */
   readonly encoding?: string;
   /** Whether the file lies inside another. */
@@ -86,6 +97,8 @@ export interface Job {
   embed(input: DocumentInput, place: Place, put: (redacted?: Buffer) => void): void;
   /** The same for a file of an archive or of mail, which may be a web page, and may come back in another format. */
   member(input: DocumentInput, place: Place, put: (redacted?: RedactedMember) => unknown): void;
+  /** Counts letters that a picture shows and OCR cannot read, and those of the offered text that are only guesses. */
+  unread(letters: number, guessed: number): void;
   /** Counts unpacked bytes against the limit. */
   unpacked(bytes: number): void;
   /** Reports a kind of content that the result leaves out. */

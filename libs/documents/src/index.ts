@@ -1,4 +1,5 @@
-import type { DocumentInput } from './format.js';
+import { actionFor, type Policy } from '@blotter/policy';
+import type { DocumentInput, PictureOptions } from './format.js';
 import { identify, mediaTypeOf } from './identify/identify.js';
 
 export { around } from './core/around.js';
@@ -10,9 +11,16 @@ export { collectGarbageEarly } from './heap.js';
 export { SUPPORTED_MEDIA_TYPES } from './identify/file-types.js';
 export { charsetOf, checkLabels } from './identify/identify.js';
 export { closeOcrEngine as closeDocuments } from './image/ocr-engine.js';
-export { looksLikeMail } from './mail/looks-like-mail.js';
+export { mailFormatOf } from './mail/looks-like-mail.js';
+export { splitMailbox } from './mail/mailbox.js';
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export { type DetectOptions, redactDocument, type RedactedDocument, type RedactOptions } from './redact-document.js';
+
+/** What a policy says of pictures. Faces stay where people's names do. */
+export function pictureOptionsOf(policy: Policy): PictureOptions {
+  const { pictures, unreadable } = policy;
+  return { pictures, unreadable, keepsFaces: actionFor(policy, 'PERSON') === 'keep' };
+}
 
 /** Judges a file's type from its content, name and declared type together. Throws if it will not be accepted. */
 export async function identifyDocument(input: DocumentInput): Promise<{ format: string; mediaType: string }> {

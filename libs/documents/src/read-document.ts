@@ -1,12 +1,21 @@
-import type { Inspector } from './core/inspector.js';
-import { DocumentError, tooLarge } from './document-error.js';
-import type { DocumentInput, Job, Place, RedactedMember, Write } from './format.js';
+import type { Field, Inspector } from './core/inspector.js';
+import { OpenLabels } from './core/open-labels.js';
+import { DocumentError, mostlyUnreadable, tooLarge } from './document-error.js';
+import {
+  type DocumentInput,
+  type Job,
+  type PictureOptions,
+  type Place,
+  type RedactedMember,
+  SHORT_RUN,
+  type Write,
+} from './format.js';
 import { type FileType, fileType } from './identify/file-types.js';
 import { identify, identifyMember } from './identify/identify.js';
 
 export interface Reading extends Pick<
   Job,
-  'limits' | 'password' | 'name' | 'pictures' | 'readingBack' | 'rasterize' | 'cache' | 'removed'
+  'limits' | 'password' | 'name' | keyof PictureOptions | 'readingBack' | 'rasterize' | 'cache' | 'removed'
 > {
   inspector: Inspector;
   onProgress?: Job['progress'];
@@ -26,18 +35,32 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
   const { limits, inspector, onProgress } = reading;
   let unpacked = 0;
 
-  async function read(bytes: Buffer, type: FileType, depth: number, name?: string, outerPlace?: Place): Promise<Write> {
+  async function read(
+    bytes: Buffer,
+    type: FileType,
+    depth: number,
+    name?: string,
+    outerPlace?: Place,
+    outerLabels?: OpenLabels,
+  ): Promise<Write> {
+    const labels = new ByMessage();
+    const values: Field[] = [];
     const embedded: Embedded[] = [];
     const progress = depth === 0 && onProgress ? onProgress : () => undefined;
     let ownSteps = 0;
+    const letters = { read: 0, unread: 0 };
     const format = await type.load();
     const write = await format(bytes, {
       ...reading,
       name,
       encoding: type.encoding,
       embedded: depth > 0,
-      inspect(content, { place, contexts, isHeading, before, after, field, isNumber, rereadings, searchOnly } = {}) {
-        inspector.add({
+      inspect(content, about = {}) {
+        const { place, contexts, isHeading, before, after, field, isNumber, rereadings, searchOnly } = about;
+        if (!reading.readingBack && !searchOnly)
+          labels.of(outerPlace?.message ? outerPlace : place).see(content.text, about);
+        letters.read += content.text.length;
+        const own = {
           content,
           contexts,
           isHeading,
@@ -48,21 +71,34 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
           rereadings,
           searchOnly,
           place: outerPlace ? within(outerPlace, place) : place,
-        });
+        };
+        if (about.mayBeValue) values.push(own);
+        else inspector.add(own);
       },
       embed: (input, place, put) =>
         embedded.push({ input, place: within(outerPlace, place), put: (redacted) => put(redacted?.bytes) }),
       member: (input, place, put) => embedded.push({ input, place: within(outerPlace, place), put, isMember: true }),
+      unread(count, guessed) {
+        letters.unread += count;
+        letters.read -= guessed;
+      },
       unpacked(size) {
         unpacked += size;
         if (unpacked > limits.unpackedBytes) throw tooLarge('bytes when unpacked', limits.unpackedBytes);
       },
       progress: (done, total) => progress(done, (ownSteps = total)),
     });
+    if (letters.unread > Math.max(SHORT_RUN, letters.read) && reading.unreadable !== 'allow') throw mostlyUnreadable();
+    // Only a PDF reads its pictures itself.
+    const labelsAround = type.family === 'pdf' ? labels.of(outerPlace) : outerLabels;
+    for (const value of values) {
+      const underLabels = { start: 0, end: value.content.text.length, contexts: labelsAround?.all };
+      inspector.add({ ...value, rereadings: [...(value.rereadings ?? []), underLabels] });
+    }
 
     const writers: Array<WriteEmbedded | undefined> = [];
     for (const file of embedded) {
-      writers.push(await readEmbedded(file, depth + 1));
+      writers.push(await readEmbedded(file, depth + 1, labels.of(file.place)));
       progress(ownSteps + writers.length, ownSteps + embedded.length);
     }
     if (ownSteps + embedded.length === 0) progress(1, 1);
@@ -72,12 +108,16 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
     };
   }
 
-  async function readEmbedded({ input, place, isMember }: Embedded, depth: number): Promise<WriteEmbedded | undefined> {
+  async function readEmbedded(
+    { input, place, isMember }: Embedded,
+    depth: number,
+    labels: OpenLabels,
+  ): Promise<WriteEmbedded | undefined> {
     if (depth > limits.depth) throw tooLarge('levels of files inside files', limits.depth);
     try {
       const type = isMember ? await identifyMember(input, limits) : await identify(input, limits);
       if (isMember || !type.convertsTo) {
-        const write = await read(input.bytes, type, depth, input.name, place);
+        const write = await read(input.bytes, type, depth, input.name, place, labels);
         const { mediaTypes, extensions } = fileType(type.convertsTo ?? type.format)!;
         const extension = type.convertsTo && extensions[0];
         return async () => ({
@@ -88,7 +128,7 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
         });
       }
     } catch (error) {
-      if (!(error instanceof DocumentError) || error.code === 'too-large') throw error;
+      if (!(error instanceof DocumentError) || ['too-large', 'not-installed'].includes(error.code)) throw error;
     }
     reading.removed(`${isMember ? 'attachments or members' : 'embedded files or pictures'} that cannot be inspected`);
     return undefined;
@@ -97,6 +137,16 @@ export async function readDocument(bytes: Buffer, type: FileType, reading: Readi
   const write = await read(bytes, type, 0, reading.name);
   inspector.flush();
   return write;
+}
+
+/** The messages of a mailbox have nothing to do with each other's labels. */
+class ByMessage {
+  private readonly labels = new Map<number | undefined, OpenLabels>();
+
+  of({ message }: Place = {}): OpenLabels {
+    if (!this.labels.has(message)) this.labels.set(message, new OpenLabels());
+    return this.labels.get(message)!;
+  }
 }
 
 function within(outer: Place | undefined, inner: Place | undefined): Place {

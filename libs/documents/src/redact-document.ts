@@ -12,19 +12,18 @@ import { Spared, type Spot } from './core/spared.js';
 import { StandIns } from './core/stand-ins.js';
 import { DocumentError } from './document-error.js';
 import { atLeast, redactFileName } from './file-name.js';
-import type { DocumentInput, Job, Place } from './format.js';
+import type { DocumentInput, Job, PictureOptions, Place } from './format.js';
 import { fileType } from './identify/file-types.js';
 import { identify, mediaTypeOf } from './identify/identify.js';
 import { DEFAULT_LIMITS, type Limits } from './limits.js';
 import { readDocument } from './read-document.js';
 
-export interface DetectOptions {
+export interface DetectOptions extends PictureOptions {
   scanner: Scanner;
   password?: string;
   /** Counts pages, or else parts and embedded files. In a long part and while a result is read back, it repeats the last step as a sign of life. */
   onProgress?: (done: number, total: number) => void;
   limits?: Partial<Limits>;
-  pictures?: Job['pictures'];
   /** Occurrences to leave as they are. */
   spared?: readonly Spot[];
 }
@@ -65,6 +64,8 @@ export async function redactDocument(input: DocumentInput, options: RedactOption
     limits,
     name: input.name,
     pictures: options.pictures,
+    unreadable: options.unreadable,
+    keepsFaces: options.keepsFaces,
     cache: new Map<string, unknown>(),
     removed: (what: string) => void removed.add(what),
   };

@@ -53,7 +53,7 @@ export async function visibleText(pdf: Buffer): Promise<string> {
   const raster = await PdfiumDocument.use(pdf, undefined, (document) =>
     document.page(0, (page) => page.render(page.size[0] * 3, page.size[1] * 3, 1)),
   );
-  return (await readWords(raster)).map(({ text }) => text).join(' ');
+  return (await readWords(raster)).words.map(({ text }) => text).join(' ');
 }
 
 /** Every object and every stream but the pictures, unpacked, with hexadecimal strings decoded. */

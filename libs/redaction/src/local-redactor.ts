@@ -46,20 +46,20 @@ export class LocalRedactor implements Redactor {
   }
 
   async detectFile({ password, spared, surroundings, ...file }: FileInput, onProgress?: OnProgress) {
-    const { detectDocument } = await loadDocuments();
+    const { detectDocument, pictureOptionsOf } = await loadDocuments();
     return detectDocument(file, {
       scanner: this.scanner,
       password,
       spared,
       surroundings,
-      pictures: this.policy.pictures,
+      ...pictureOptionsOf(this.policy),
       onProgress,
       maxFindings: MAX_FINDINGS,
     });
   }
 
   async redactFile({ password, spared, ...file }: FileInput, onProgress?: OnProgress) {
-    const { redactDocument } = await loadDocuments();
+    const { redactDocument, pictureOptionsOf } = await loadDocuments();
     const { scanner, replacer, policy } = this;
     const replaced: Replaced[] = [];
     let unreported = 0;
@@ -69,7 +69,7 @@ export class LocalRedactor implements Redactor {
       password,
       spared,
       rasterize: policy.rasterize,
-      pictures: policy.pictures,
+      ...pictureOptionsOf(policy),
       onProgress,
       onReplace: (each) => (replaced.length < MAX_REPORTED ? replaced.push(each) : unreported++),
     });

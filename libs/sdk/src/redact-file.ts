@@ -34,7 +34,7 @@ export async function redactFile(
 ): Promise<FileRedaction> {
   if (!(bytes instanceof Uint8Array)) throw new TypeError("bytes must be the file's content, as a Buffer");
   const { policy, scanner, replacer } = createTools(options);
-  const { closeDocuments, redactDocument } = await import('@blotter/documents');
+  const { closeDocuments, pictureOptionsOf, redactDocument } = await import('@blotter/documents');
   const replaced: Replaced[] = [];
   running++;
   try {
@@ -45,7 +45,7 @@ export async function redactFile(
         replacer,
         password,
         rasterize: policy.rasterize,
-        pictures: policy.pictures,
+        ...pictureOptionsOf(policy),
         onReplace: (each) => replaced.push(each),
       },
     );

@@ -1,9 +1,16 @@
-import { collectGarbageEarly, detectDocument, DocumentError, redactDocument } from '@blotter/documents';
+import {
+  collectGarbageEarly,
+  detectDocument,
+  DocumentError,
+  pictureOptionsOf,
+  type Place,
+  redactDocument,
+} from '@blotter/documents';
 import { messageOf } from '@blotter/errors';
 import { createReplacer, createScanner, KnownValues, reportRows, type Remembered, type Replaced } from '@blotter/pii';
-import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import type { InputFile } from './inputs';
+import { bytesOf } from './mailbox-parts';
 import type { Run } from './options';
 import type { Name } from './output-folder';
 import type { Tokens } from './token-file';
@@ -12,6 +19,7 @@ import type { Tokens } from './token-file';
 const SURE_IN_A_NAME = 0.75;
 
 export interface FileResult {
+  /** A redacted file, or the JSON of entities with commas between them. */
   content: Buffer | string;
   isText: boolean;
   folders: Name[];
@@ -33,15 +41,20 @@ export class FileScanner {
   constructor(
     private readonly run: Run,
     private readonly onProgress?: OnProgress,
+    private readonly onLearn?: (value: Remembered) => void,
   ) {
     collectGarbageEarly();
   }
 
   /** The values that are surely personal data in a file, for the other files to be searched for. */
-  async survey({ path }: InputFile): Promise<Remembered[]> {
+  async survey(file: InputFile): Promise<Remembered[]> {
     const learned: Remembered[] = [];
     const scanner = createScanner(this.run.policy, { onLearn: (each) => learned.push(each) });
-    await detectDocument(this.documentOf(await readFile(path), basename(path)), { ...this.options, scanner });
+    await detectDocument(this.documentOf(await bytesOf(file), basename(file.path)), {
+      ...this.options,
+      scanner,
+      readsOnce: true,
+    });
     return learned;
   }
 
@@ -52,10 +65,11 @@ export class FileScanner {
     return Promise.resolve();
   }
 
-  async scan({ path, folders }: InputFile): Promise<FileResult> {
+  async scan(file: InputFile): Promise<FileResult> {
+    const { path, folders, part } = file;
     try {
-      const bytes = await readFile(path);
-      const result = await (this.run.mode === 'detect' ? this.detect(bytes, path) : this.redact(bytes, basename(path)));
+      const bytes = await bytesOf(file);
+      const result = await this[this.run.mode](bytes, basename(path), part?.messagesBefore);
       for (const original of folders)
         result.folders.push({ original, wanted: await this.folderName(original, result) });
       return result;
@@ -65,13 +79,14 @@ export class FileScanner {
     }
   }
 
-  async redact(bytes: Buffer, name?: string): Promise<FileResult> {
+  async redact(bytes: Buffer, name?: string, messagesBefore = 0): Promise<FileResult> {
     const { policy, key, options } = this.run;
-    const scanner = createScanner(policy, { shared: this.shared });
+    const scanner = createScanner(policy, { shared: this.shared, onLearn: this.onLearn });
     const tokens = new Map<string, string>();
     const replacer = createReplacer(policy, key, options.tokens === undefined ? { set: () => undefined } : tokens);
     const replaced: Replaced[] = [];
-    const onReplace = options.report === undefined ? undefined : (each: Replaced) => void replaced.push(each);
+    const onReplace =
+      options.report === undefined ? undefined : (each: Replaced) => void replaced.push(after(messagesBefore, each));
     const result = await redactDocument(this.documentOf(bytes, name), {
       ...this.options,
       scanner,
@@ -92,14 +107,14 @@ export class FileScanner {
     };
   }
 
-  async detect(bytes: Buffer, path?: string): Promise<FileResult> {
-    const scanner = createScanner(this.run.policy, { shared: this.shared });
-    const entities = await detectDocument(this.documentOf(bytes, path && basename(path)), { ...this.options, scanner });
+  async detect(bytes: Buffer, fileName?: string, messagesBefore = 0): Promise<FileResult> {
+    const scanner = createScanner(this.run.policy, { shared: this.shared, onLearn: this.onLearn });
+    const entities = await detectDocument(this.documentOf(bytes, fileName), { ...this.options, scanner });
     const counts: Record<string, number> = {};
     for (const { type } of entities) counts[type] = (counts[type] ?? 0) + 1;
-    const name = `${basename(path ?? '')}.json`;
+    const name = `${fileName ?? ''}.json`;
     return {
-      content: `${JSON.stringify({ file: path, entities })}\n`,
+      content: entities.map((entity) => JSON.stringify(after(messagesBefore, entity))).join(),
       isText: true,
       folders: [],
       name: { original: name, wanted: name },
@@ -132,11 +147,17 @@ export class FileScanner {
     return {
       password: options.password,
       rasterize: policy.rasterize,
-      pictures: policy.pictures,
+      ...pictureOptionsOf(policy),
       nameThreshold: SURE_IN_A_NAME,
       onProgress: this.onProgress,
     };
   }
+}
+
+/** Numbers a message of a mailbox's part as the whole does. */
+function after<Found extends { place?: Place }>(messages: number, found: Found): Found {
+  const { place } = found;
+  return messages && place?.message ? { ...found, place: { ...place, message: messages + place.message } } : found;
 }
 
 /** An old Office file comes back in the newer format, under the extension of that. */

@@ -1,6 +1,7 @@
 import { invalid, messageOf } from '@blotter/errors';
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Part } from './mailbox-parts';
 import type { ScanOptions } from './options';
 
 export interface InputFile {
@@ -9,6 +10,8 @@ export interface InputFile {
   folders: string[];
   /** A pipe, such as `<(command)`, can be read only once and only by this process. */
   isPipe?: boolean;
+  /** Of a large mailbox. */
+  part?: Part;
   /** Why it cannot be read. */
   fault?: string;
 }

@@ -1,5 +1,5 @@
 import { hasCode } from '@blotter/errors';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { identityOf } from './inputs';
 
@@ -41,6 +41,15 @@ export class OutputFolder {
     });
     this.written.add(identityAt(name));
     return join(folder, name);
+  }
+
+  append(written: string, content: Buffer | string): Promise<void> {
+    return appendFile(join(this.root, written), content);
+  }
+
+  remove(written: string): Promise<void> {
+    this.written.delete(identityOf(join(this.root, written)));
+    return rm(join(this.root, written), { force: true });
   }
 
   private folderFor(names: Name[]): string {

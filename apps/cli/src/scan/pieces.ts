@@ -64,6 +64,14 @@ export class Input {
     return bytes.subarray(0, length);
   }
 
+  /** All that has not been taken, as it comes. */
+  async *rest(): AsyncGenerator<Buffer> {
+    do {
+      await this.fill(FIRST_PIECE_BYTES, true);
+      yield this.take(this.length);
+    } while (!this.isEnded);
+  }
+
   /** Reads as much as the first piece may be. */
   async start(): Promise<this> {
     await this.fill(FIRST_PIECE_BYTES);

@@ -6,8 +6,11 @@ import { basename } from 'node:path';
 import type { FileResult } from './file-scanner';
 import { inOrder } from './in-order';
 import { identityOf, isFolder, listInputs, type InputFile } from './inputs';
+import { JoinedResult } from './joined-result';
+import { withMailboxesInParts } from './mailbox-parts';
 import type { Run } from './options';
 import { OutputFolder } from './output-folder';
+import { writeOut } from './pieces';
 import { progressBar } from './progress-bar';
 import { openRecords } from './records';
 import { ScannerProcess, type Scanning } from './scanner-process';
@@ -19,7 +22,7 @@ export async function scanFiles(run: Run, paths: string[]): Promise<string[]> {
   if (mode === 'redact' && options.out === undefined && (paths.length > 1 || paths.some(isFolder)))
     throw invalid('Several files need --out DIR for their results.');
   if (options.out !== undefined) await mkdir(options.out, { recursive: true });
-  const files = listInputs(paths, options);
+  const files = await withMailboxesInParts(listInputs(paths, options));
   if (files.length === 0) throw invalid(`There is no file in ${paths.join(', ')}.`);
   const inputs = new Set(files.flatMap(({ path, fault }) => (fault ? [] : identityOf(path))));
   const records = await openRecords(run, inputs);
@@ -34,19 +37,31 @@ export async function scanFiles(run: Run, paths: string[]): Promise<string[]> {
     if (files.length > 1) await shareValues(scanners, files);
     const scan = (scanner: Scanning, file: InputFile) =>
       file.fault ? Promise.reject(new Error(file.fault)) : scanner.scan(file);
-    for await (const [{ path }, outcome] of inOrder(scanners, files, scan)) {
+    let done = 0;
+    let current: { result: JoinedResult; written?: string } | undefined;
+    for await (const [{ path, part }, outcome] of inOrder(scanners, files, scan)) {
       bar.clear();
+      if (!part?.start) current = { result: new JoinedResult(path) };
+      // An earlier part has failed.
+      if (!current) continue;
       try {
         if (outcome.status === 'rejected') throw outcome.reason;
-        const result = outcome.value;
-        records.addTokens(result.tokens);
-        const written = folder ? await folder.write(result.folders, result.name, result.content) : print(result);
-        records.addRows(written ?? result.name.wanted, result.rows);
-        summary.add(path, result, written);
+        const { value } = outcome;
+        const isLast = part?.isLast ?? true;
+        records.addTokens(value.tokens);
+        const content = current.result.add(value, isLast);
+        if (!folder) await print(content, value);
+        else if (current.written) await folder.append(current.written, content);
+        else current.written = await folder.write(value.folders, value.name, content);
+        records.addRows(current.written ?? value.name.wanted, value.rows);
+        if (isLast) summary.add(path, current.result.total!, current.written);
       } catch (error) {
+        // Half a result would pass for a whole one.
+        if (current.written) await folder?.remove(current.written);
+        current = undefined;
         summary.leaveOut(path, messageOf(error));
       }
-      bar.update(summary.files, files.length);
+      bar.update(++done, files.length);
     }
   } finally {
     bar.clear();
@@ -93,8 +108,8 @@ const compare = (a: string, b: string) => Number(a > b) - Number(a < b);
 const bySureness = (a: Remembered, b: Remembered): number =>
   (b.score ?? 0) - (a.score ?? 0) || compare(a.type, b.type) || compare(a.value, b.value);
 
-function print({ content, isText }: FileResult): undefined {
+async function print(content: Buffer | string, { isText }: FileResult): Promise<undefined> {
   if (process.stdout.isTTY && !isText)
     throw new Error('The result is not text. Give --out DIR, or redirect the output.');
-  process.stdout.write(content);
+  await writeOut(content);
 }

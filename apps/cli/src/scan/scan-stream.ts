@@ -1,4 +1,4 @@
-import { closeDocuments, collectGarbageEarly, looksLikeMail } from '@blotter/documents';
+import { closeDocuments, collectGarbageEarly, mailFormatOf, splitMailbox } from '@blotter/documents';
 import {
   createReplacer,
   createScanner,
@@ -9,9 +9,12 @@ import {
   redactContents,
   reportRows,
   type Passage,
+  type Remembered,
   type Scanner,
 } from '@blotter/pii';
 import { FileScanner } from './file-scanner';
+import { JoinedResult } from './joined-result';
+import { PART_BYTES } from './mailbox-parts';
 import type { Run } from './options';
 import { Input, piecesOf, writeOut, type Piece } from './pieces';
 import { openRecords, type Records } from './records';
@@ -27,21 +30,39 @@ export async function scanStream(run: Run): Promise<string[]> {
   collectGarbageEarly();
   loadModel();
   const input = await new Input().start();
-  if (looksLikeMail(input.bytes)) return scanMail(input, run, records);
+  if (mailFormatOf(input.bytes)) return scanMail(input, run, records);
   const scanner = createScanner(run.policy, { maxKnown: MAX_KNOWN });
   const pieces = piecesOf(input, run.options.encoding);
   await (run.mode === 'detect' ? detect(pieces, continuing(scanner)) : redact(pieces, scanner, run, records));
   return scanner.unmatchedFields();
 }
 
-/** Mail is read whole, as a file is, since its parts are encoded. */
+/** A message is read whole, since its parts are encoded, and a mailbox some messages at a time. */
 async function scanMail(input: Input, run: Run, records: Records): Promise<string[]> {
-  await input.fill(Infinity, true);
-  const result = await new FileScanner(run)[run.mode](input.bytes).finally(closeDocuments);
-  records.addTokens(result.tokens);
-  records.addRows(NAME_IN_REPORT, result.rows);
-  await writeOut(result.content);
-  return result.unmatchedFields;
+  const size = mailFormatOf(input.bytes) === 'mbox' ? PART_BYTES : Infinity;
+  const result = new JoinedResult();
+  const known = new Map<string, Remembered>();
+  const remember = (found: Remembered) => {
+    known.delete(found.value);
+    known.set(found.value, found);
+    if (known.size > MAX_KNOWN) known.delete(known.keys().next().value!);
+  };
+  let messagesBefore = 0;
+  try {
+    for await (const { bytes, messages } of splitMailbox(input.rest(), size)) {
+      const scanner = new FileScanner(run, undefined, remember);
+      await scanner.share([...known.values()]);
+      const part = await scanner[run.mode](bytes, undefined, messagesBefore);
+      messagesBefore += messages;
+      records.addTokens(part.tokens);
+      records.addRows(NAME_IN_REPORT, part.rows);
+      await writeOut(result.add(part, false));
+    }
+  } finally {
+    await closeDocuments();
+  }
+  if (run.mode === 'detect') await writeOut(']}\n');
+  return result.total!.unmatchedFields;
 }
 
 /** Tells the scanner, with each piece, how the last one ended. */

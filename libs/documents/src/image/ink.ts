@@ -32,13 +32,15 @@ export async function toInk(page: Raster): Promise<Raster> {
   samples.data.forEach((shade, at) => (samples.data[at] = Math.min(MAX_GRAIN, Math.abs(shade - medians.data[at]!))));
   const grain = await toRaster(toSharp(samples).median(SAMPLES));
   const shades = shadeTable();
+  const columnOf = Uint16Array.from({ length: width }, (_, x) => (x * columns) / width);
+  const [pixels, grounds, grains] = [page.data, ground.data, grain.data];
   for (let y = 0, at = 0; y < height; y++) {
     const grainRow = Math.floor((y * rows) / height) * columns;
     for (let x = 0; x < width; x++, at++) {
-      const [shade, usual] = [page.data[at]!, ground.data[at]!];
-      const isGrain =
-        Math.abs(shade - usual) <= GRAIN_SPREAD * grain.data[grainRow + Math.floor((x * columns) / width)]!;
-      page.data[at] = isGrain ? 255 : shades[(usual << 8) | shade]!;
+      const shade = pixels[at]!;
+      const usual = grounds[at]!;
+      const isGrain = Math.abs(shade - usual) <= GRAIN_SPREAD * grains[grainRow + columnOf[x]!]!;
+      pixels[at] = isGrain ? 255 : shades[(usual << 8) | shade]!;
     }
   }
   return page;

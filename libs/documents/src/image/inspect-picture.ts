@@ -3,19 +3,24 @@ import type { Edit } from '../core/editable-text.js';
 import { type Box, covering, grown, sizeOf, union } from '../core/geometry.js';
 import { PageFlow } from '../core/layout/page-flow.js';
 import { wrappedLines } from '../core/layout/wrapped-lines.js';
-import type { Job, Place } from '../format.js';
+import { type Job, type Place, SHORT_RUN } from '../format.js';
+import { findFaces } from './find-faces.js';
 import { type Raster } from './raster.js';
 import { type Code, isLicence, readCodes } from './read-codes.js';
-import { readWords, type Word } from './read-words.js';
+import { type Area, readWords, type Word } from './read-words.js';
+import { lettersIn } from './unread-lines.js';
 import { layOutWords } from './word-layout.js';
 
 const MARGIN = 0.2;
+const MAX_VALUE_LENGTH = 60;
 
-/** The words known to be in a picture. One that has been painted since has to be looked at again. */
+/** What is known to be in a picture. Where it has been painted since, it has to be looked at again. */
 interface Sighting {
   words: Word[];
   codes: Code[];
-  painted?: boolean;
+  faces: Box[];
+  unread: Area[];
+  painted: Box[];
 }
 
 export interface InspectedPicture {
@@ -45,17 +50,12 @@ export async function inspectPicture(
     return { words: [], boxes: [{ left: 0, top: 0, right: width, bottom: height }], written: () => undefined };
   }
   const earlier = job.cache.get(key) as Sighting | undefined;
-  let words = earlier?.words ?? [];
-  let codes = earlier?.codes ?? [];
-  if (!earlier || earlier.painted) {
-    const picture = await load();
-    // Painting makes no new code.
-    if (!earlier || codes.length > 0) codes = await readCodes(picture);
-    words = words.concat(await readWords(picture, words));
-  }
-  job.cache.set(key, { words, codes } satisfies Sighting);
+  const sighting = earlier?.painted.length === 0 ? earlier : await look(await load(), job, earlier);
+  job.cache.set(key, sighting);
+  const { words, codes, faces } = sighting;
 
-  const boxes: Box[] = [];
+  const boxes = [...faces, ...unreadToCover(sighting, job)];
+  if (faces.length > 0) job.removed('faces');
   for (const code of codes) {
     const cover = () => void boxes.push(code.box);
     job.inspect({ text: code.text, edit: cover }, { place: { ...place, part: 'barcode' } });
@@ -73,7 +73,8 @@ export async function inspectPicture(
     }
   }
   const pages = flow ?? new PageFlow(job);
-  pages.add({ ...layout, place, edit, rereadings: wrappedLines(layout) });
+  const mayBeValue = layout.text.length <= MAX_VALUE_LENGTH && words.some(({ isLegible }) => isLegible);
+  pages.add({ ...layout, mayBeValue, place, edit, rereadings: wrappedLines(layout) });
   if (!flow) pages.end();
 
   return {
@@ -83,10 +84,39 @@ export async function inspectPicture(
       job.cache.set(key, {
         words: words.filter((word) => !covered.has(word)),
         codes,
-        painted: boxes.length > 0,
+        faces: [],
+        unread: [],
+        painted: boxes,
       } satisfies Sighting);
     },
   };
+}
+
+async function look(picture: Raster, job: Job, earlier?: Sighting): Promise<Sighting> {
+  // Painting makes no new code or face.
+  const codes = earlier?.codes.length === 0 ? [] : await readCodes(picture);
+  const faces = job.readingBack || job.keepsFaces ? [] : await findFaces(picture);
+  const { words, unread } = await readWords(picture, earlier);
+  return {
+    words: [...(earlier?.words ?? []), ...words],
+    codes,
+    faces,
+    unread: job.readingBack ? [] : unread,
+    painted: [],
+  };
+}
+
+/** Writing that cannot be read may be a name. Only a policy that allows it spares a picture that holds little else. */
+function unreadToCover({ words, unread }: Sighting, job: Job): Box[] {
+  if (unread.length === 0) return [];
+  const letters = unread.reduce((sum, { box }) => sum + lettersIn(box), 0);
+  if (job.unreadable === 'allow' && letters > SHORT_RUN) return [];
+  job.unread(
+    letters,
+    words.reduce((sum, { text, isLegible }) => sum + (isLegible ? 0 : text.length + 1), 0),
+  );
+  job.removed('writing in pictures that could not be read');
+  return unread.flatMap((line) => withMargin(line, 2 * MARGIN));
 }
 
 /** One box for each line, so that the gaps do not give away the lengths of the words. */
@@ -97,5 +127,9 @@ function lineBoxes(words: readonly Word[]): Box[] {
     if (line?.toPicture === word.toPicture) line.box = union(line.box, word.box);
     else lines.push({ ...word });
   }
-  return lines.flatMap(({ box, toPicture }) => covering(grown(box, 2 + Math.min(...sizeOf(box)) * MARGIN), toPicture));
+  return lines.flatMap((line) => withMargin(line, MARGIN));
+}
+
+function withMargin({ box, toPicture }: Area, share: number): Box[] {
+  return covering(grown(box, 2 + Math.min(...sizeOf(box)) * share), toPicture);
 }

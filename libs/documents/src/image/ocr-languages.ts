@@ -1,6 +1,5 @@
-import type { Line } from 'tesseract.js';
-import { type Box, grown, sizeOf, toBox, union } from '../core/geometry.js';
-import { recognize } from './ocr-engine.js';
+import { type Box, grown, sizeOf, union } from '../core/geometry.js';
+import { confidenceOf, type Line, recognize } from './ocr-engine.js';
 import { clamped, type Raster } from './raster.js';
 
 /**
@@ -22,6 +21,7 @@ const BY_SCRIPT = {
   jpn: /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu,
   chi_sim: /\p{sc=Han}/gu,
 };
+const FAIR = 55;
 const DOUBTFUL = 65;
 const SURE = 70;
 const MIN_LETTERS = 3;
@@ -63,9 +63,11 @@ async function modelsByScript(picture: Raster, lines: readonly Line[]): Promise<
   if (samples.length === 0) return [];
   const strip = stacked(picture, samples);
   const lettersRead = async (model: keyof typeof BY_SCRIPT) => {
-    const words = (await recognize(strip, 'lines', [model])).flat().flatMap(({ words }) => words);
+    const lines = (await recognize(strip, 'lines', [model])).flat();
+    const words = lines.flatMap((line) => (confidenceOf(line) >= FAIR ? line.words : []));
     const sure = words.flatMap(({ text, confidence }) => (confidence >= SURE ? text : [])).join('');
-    return sure.match(BY_SCRIPT[model])?.length ?? 0;
+    // A row of dashes reads as one character over and over.
+    return sure.replace(/(.)\1+/gu, '$1').match(BY_SCRIPT[model])?.length ?? 0;
   };
   const [kir, jpn, chinese] = [await lettersRead('kir'), await lettersRead('jpn'), await lettersRead('chi_sim')];
   // Each of the two reads much of the other's script.
@@ -77,10 +79,10 @@ async function modelsByScript(picture: Raster, lines: readonly Line[]): Promise<
 function doubtfulStretches(line: Line): Box[] {
   const runs: Box[] = [];
   let isInRun = false;
-  for (const { text, confidence, bbox } of line.words) {
+  for (const { text, confidence, box: word } of line.words) {
     // Numbers and addresses get a low score in any script.
     const isDoubtful = Math.min(confidence, line.confidence + 10) < DOUBTFUL && !/\d{4}|\w@\w/.test(text);
-    const box = toBox([bbox.x0, line.bbox.y0, bbox.x1, line.bbox.y1]);
+    const box = { ...line.box, left: word.left, right: word.right };
     if (isDoubtful) runs.push(isInRun ? union(runs.pop()!, box) : box);
     isInRun = isDoubtful;
   }

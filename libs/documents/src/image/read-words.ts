@@ -1,4 +1,3 @@
-import type { Line } from 'tesseract.js';
 import {
   type Box,
   centreOf,
@@ -7,25 +6,34 @@ import {
   type Matrix,
   multiply,
   overlaps,
+  scaled,
+  sizeOf,
   toBox,
   transformed,
   union,
 } from '../core/geometry.js';
 import { UNSPACED } from '../core/layout/wrapped-lines.js';
 import { greyOf, toInk } from './ink.js';
-import { type Layout, recognize } from './ocr-engine.js';
+import { confidenceOf, type Layout, type Line, type Reading, recognize } from './ocr-engine.js';
 import { inScriptOf, otherModels } from './ocr-languages.js';
 import { inkInPanels } from './panels.js';
+import { standsOut, patchesOf } from './patches.js';
 import { clamped, fill, type Raster, toRaster, toSharp } from './raster.js';
 import { levellingTurn } from './skew.js';
+import { lettersIn, linesOfWriting } from './unread-lines.js';
 
-export interface Word {
-  text: string;
-  /** As it was read, level, and the way from there to the picture's own pixels. */
+/** A box as it was read, level, and the way from there to the picture's own pixels. */
+export interface Area {
   box: Box;
   toPicture: Matrix;
+}
+
+export interface Word extends Area {
+  text: string;
   /** What stands between the word before and this one. */
   separator: string;
+  /** Whether it is more than a guess. */
+  isLegible: boolean;
 }
 
 /** Clockwise, in degrees. */
@@ -40,120 +48,210 @@ const MAX_SIDE = 32_000;
 /** Screenshots and thumbnails have letters too small to read at their own size. */
 const ENLARGE_BELOW_PIXELS = 1_500_000;
 const MIN_CONTRAST = 24;
+/** Past so many, patches are read together. */
+const MAX_PATCHES = 12;
+/** The engine guesses at letters that it does not know, at times with confidence. So a word needs more in a doubtful line. */
+const LEGIBLE = { inSureLine: 45, inFairLine: 70, alone: 85 };
+const LINE = { sure: 85, fair: 68 };
+const MIN_LETTERS_ON_PATTERN = 5;
+const MIN_LETTERS_ALONE = 9;
+const NUMBER_OR_ADDRESS = /\d{4}|\w@\w/;
 
-/**
- * The words in a picture, whichever way up they stand. Each pass erases what it has read for sure, so that the next
- * spends time only on what is left. `known` words are erased from the start.
- */
-export async function readWords(picture: Raster, known: readonly Word[] = []): Promise<Word[]> {
-  if (Math.min(picture.width, picture.height) < MIN_SIDE) return [];
+export interface PictureText {
+  words: Word[];
+  /** Lines of writing that no model could read. */
+  unread: Area[];
+}
+
+/** Of a picture that has been read before: the words that are still in it, and where it has been painted since. */
+export interface Earlier {
+  words: readonly Word[];
+  painted: readonly Box[];
+}
+
+/** The words in a picture, whichever way up they stand. With `earlier`, only what shows beside the paint. */
+export async function readWords(picture: Raster, earlier?: Earlier): Promise<PictureText> {
+  if (Math.min(picture.width, picture.height) < MIN_SIDE) return { words: [], unread: [] };
   const pixels = picture.width * picture.height;
   const best = pixels < ENLARGE_BELOW_PIXELS ? 2 : Math.min(1, Math.sqrt(MAX_PIXELS / pixels));
   const scale = Math.min(best, MAX_SIDE / Math.hypot(picture.width, picture.height));
   const grey = await greyOf(picture, scale);
-  const panels = inkInPanels(grey);
-  const page = await toInk(grey);
-  const layers = panels ? [page, panels] : [page];
-  for (const word of known) erase(layers, word.box, multiply(word.toPicture, [scale, 0, 0, scale, 0, 0]));
+  const page = await toInk({ ...grey, data: Buffer.from(grey.data) });
+  const ink = earlier ? undefined : { ...page, data: Buffer.from(page.data) };
+  const reader = new PageReader(grey, page, earlier ? undefined : inkInPanels(grey), scale, earlier);
+  await reader.read();
+  return { words: reader.words, unread: ink ? await reader.unreadLines(ink) : [] };
+}
 
-  const words: Word[] = [];
-  let sawGibberish = false;
-  let sureLetters = 0;
-  let others: string[] = [];
-  const mayBeForeign = known.length === 0 || known.some(({ text }) => /[^\P{L}\p{sc=Latin}]/u.test(text));
-  const level = levellingTurn(page);
-  const upright: Array<[Raster, number, Layout]> = [[page, level, 'page']];
-  if (panels) upright.push([panels, level, 'scattered']);
-  upright.push([page, level, 'scattered']);
-  // The slant may be that of a drawing, so a last upright pass is unturned in any case.
-  if (level !== 0) upright.push([page, 0, 'scattered']);
-  for (const [pass, [layer, turn, layout]] of [
-    ...upright,
-    ...OTHER_SIDES.map((side) => [page, level + side, 'scattered'] as const),
-  ].entries()) {
+/** Each pass erases what it has read for sure, so that the next spends time only on what is left. */
+class PageReader {
+  readonly words: Word[] = [];
+  private readonly legible: Array<[Box, toPage: Matrix]> = [];
+  private readonly fromPage: Matrix;
+  private readonly level: number;
+  private readonly layers: Raster[];
+  /** The models that it needs besides the English one. */
+  private others: string[] = [];
+  private sawWord = false;
+  private sawGibberish = false;
+  private sureLetters = 0;
+
+  constructor(
+    private readonly grey: Raster,
+    private readonly page: Raster,
+    private readonly panels: Raster | undefined,
+    private readonly scale: number,
+    private readonly earlier?: Earlier,
+  ) {
+    this.layers = panels ? [page, panels] : [page];
+    this.fromPage = [1 / scale, 0, 0, 1 / scale, 0, 0];
+    for (const { box, toPicture } of earlier?.words ?? [])
+      erase(this.layers, box, multiply(toPicture, [scale, 0, 0, scale, 0, 0]));
+    this.level = levellingTurn(page);
+  }
+
+  async read(): Promise<void> {
+    const { page, panels, level, earlier } = this;
+    const whole = !earlier && inkedArea(page);
+    if (whole) await this.readAreas(page, [whole], level, 'page', true);
+    if (panels) await this.readRest(panels, level, true);
+    await this.readRest(page, level, !!earlier);
+    // The slant may be that of a drawing, so a last upright pass is unturned in any case.
+    if (level !== 0) await this.readRest(page, 0, false);
     // Text on its side reads as gibberish. Without any, there is nothing to turn the picture for.
-    if (pass >= upright.length && !sawGibberish) break;
-    const area = inkedArea(layer);
-    if (!area) continue;
-    const { greymap, toPage } = await turned(layer, area, turn);
-    const toPicture = multiply(toPage, [1 / scale, 0, 0, 1 / scale, 0, 0]);
-    let blocks = await recognize(greymap, layout, [...others, 'eng']);
-    // On a page that was read upright, what a turn shows is seldom text.
-    const isNewView = pass < upright.length ? pass === 0 || layer === panels : sureLetters < UPRIGHT_LETTERS;
-    if (others.length === 0 && isNewView && mayBeForeign) {
-      others = await otherModels(greymap, blocks.flat());
-      if (others.length > 0) blocks = await recognize(greymap, layout, [...others, 'eng']);
+    for (const side of this.sawGibberish ? OTHER_SIDES : []) {
+      // On a page that was read upright, what a turn shows is seldom text.
+      await this.readRest(page, level + side, this.sureLetters < UPRIGHT_LETTERS);
     }
+  }
+
+  /** Takes the page's ink as it was before any pass. */
+  async unreadLines(ink: Raster): Promise<Area[]> {
+    for (const [box, toPage] of this.legible) erase([ink], box, toPage);
+    const lines: Area[] = [];
+    for (const patch of patchesOf(ink)) {
+      const { greymap, toPage } = await turned(ink, patch, this.level);
+      for (const box of linesOfWriting(greymap)) {
+        if (standsOut(this.grey, transformed(box, toPage)))
+          lines.push({ box, toPicture: multiply(toPage, this.fromPage) });
+      }
+    }
+    // Among leaves and windows, something always looks like a word.
+    const letters = lines.reduce((sum, { box }) => sum + lettersIn(box), 0);
+    return this.sawWord || letters >= MIN_LETTERS_ALONE ? lines : [];
+  }
+
+  private readRest(layer: Raster, turn: number, isNewView: boolean): Promise<void> {
+    const painted = this.earlier?.painted.map((box) => scaled(box, this.scale));
+    const patches = patchesOf(layer).filter((patch) => painted?.some((box) => overlaps(box, patch)) ?? true);
+    const areas = patches.length > MAX_PATCHES ? [patches.reduce(union)] : patches;
+    areas.sort((a, b) => sizeOf(b)[0] * sizeOf(b)[1] - sizeOf(a)[0] * sizeOf(a)[1]);
+    return this.readAreas(layer, areas, turn, 'scattered', isNewView);
+  }
+
+  /** A view that is new may show another language, which its first area is tried for. */
+  private async readAreas(layer: Raster, areas: Box[], turn: number, layout: Layout, isNewView: boolean) {
+    const mayBeForeign = this.earlier?.words.some(({ text }) => /[^\P{L}\p{sc=Latin}]/u.test(text)) ?? true;
+    for (const area of areas) {
+      const { greymap, toPage } = await turned(layer, area, turn);
+      let blocks = await recognize(greymap, layout, [...this.others, 'eng']);
+      if (this.others.length === 0 && isNewView && mayBeForeign && area === areas[0]) {
+        this.others = await otherModels(greymap, blocks.flat());
+        if (this.others.length > 0) blocks = await recognize(greymap, layout, [...this.others, 'eng']);
+      }
+      this.take(blocks, layout, toPage);
+    }
+  }
+
+  private take(blocks: Line[][], layout: Layout, toPage: Matrix): void {
+    const toPicture = multiply(toPage, this.fromPage);
+    const isRepeat = (word: Word) =>
+      this.words.some((other) => other.text === word.text && overlaps(placeOf(other), placeOf(word)));
     for (const block of blocks) {
       for (const line of block) {
         const letters = line.text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
         const isSure = line.confidence >= SURE && letters > 2;
-        if (isSure) sureLetters += letters;
-        sawGibberish ||= !isSure && (letters > 2 || block.length > 2);
+        if (isSure) this.sureLetters += letters;
+        this.sawGibberish ||= !isSure && (letters > 2 || block.length > 2);
         if (!isPlausible(line)) continue;
-        const read = line.words.map(({ text, confidence }, index) => {
+        this.sawWord ||= holdsWord(line);
+        if (!holdsWord(line) && !this.isPrint(line, toPage)) continue;
+        const lineBreak = line === block[0] && layout === 'page' ? '\n\n' : '\n';
+        const read = line.words.map((word, index) => {
           const box = boxOf(line, index);
-          if (isSure && confidence >= PLAUSIBLE) erase(layers, box, toPage);
-          const lineBreak = line === block[0] && layout === 'page' ? '\n\n' : '\n';
-          return {
-            text: inScriptOf(line, text),
-            box,
-            toPicture,
-            separator: index > 0 ? spaceBefore(line, index) : lineBreak,
-          };
+          if (isSure && word.confidence >= PLAUSIBLE) erase(this.layers, box, toPage);
+          const separator = index > 0 ? spaceBefore(line, index) : lineBreak;
+          return { text: inScriptOf(line, word.text), box, toPicture, separator, isLegible: isLegible(word, line) };
         });
-        const isRepeat = (word: Word) =>
-          words.some((other) => other.text === word.text && overlaps(placeOf(other), placeOf(word)));
-        if (pass === 0 || !read.every(isRepeat)) words.push(...read);
+        for (const { box, isLegible } of read) if (isLegible) this.legible.push([box, toPage]);
+        if (layout === 'page' || !read.every(isRepeat)) this.words.push(...read);
       }
     }
   }
-  return words;
+
+  /** Leaves and gravel read as a few letters at a time. */
+  private isPrint({ box, confidence }: Line, toPage: Matrix): boolean {
+    return (this.sawWord || confidence >= SURE) && standsOut(this.grey, transformed(box, toPage));
+  }
+}
+
+function holdsWord({ words }: Line): boolean {
+  const isWord = ({ text, confidence }: Reading) =>
+    confidence >= LEGIBLE.inFairLine && text.length >= (UNSPACED.test(text) ? 2 : MIN_LETTERS_ON_PATTERN);
+  return words.some((word) => isWord(word) || NUMBER_OR_ADDRESS.test(word.text));
+}
+
+function isLegible({ text, confidence }: Reading, line: Line): boolean {
+  if (/\d{3}\W?\d|\w{3}@\w{3}/.test(text)) return true;
+  const ofLine = confidenceOf(line);
+  if (ofLine >= LINE.fair) return confidence >= (ofLine >= LINE.sure ? LEGIBLE.inSureLine : LEGIBLE.inFairLine);
+  return confidence >= LEGIBLE.alone && text.length > 3;
 }
 
 /** Digits, addresses and the rare characters of names are in no dictionary, so even a good reading of them scores low. */
 function isPlausible({ confidence, text, words }: Line): boolean {
-  if (confidence >= PLAUSIBLE || /\d{4}|\w@\w/.test(text)) return true;
+  if (confidence >= PLAUSIBLE || NUMBER_OR_ADDRESS.test(text)) return true;
   return words.some((word) => word.confidence >= SURE && UNSPACED.test(word.text));
 }
 
 /** In text without spaces the engine's boxes stray by a character, so there a word reaches into its neighbours. */
-function boxOf({ words, bbox: line }: Line, index: number): Box {
-  const { text, bbox } = words[index]!;
-  if (!UNSPACED.test(text)) return toBox([bbox.x0, bbox.y0, bbox.x1, bbox.y1]);
-  const left = Math.min(bbox.x0, words[index - 1]?.bbox.x1 ?? line.x0);
-  const right = Math.max(bbox.x1, words[index + 1]?.bbox.x0 ?? line.x1);
+function boxOf({ words, box: line }: Line, index: number): Box {
+  const { text, box } = words[index]!;
+  if (!UNSPACED.test(text)) return box;
+  const left = Math.min(box.left, words[index - 1]?.box.right ?? line.left);
+  const right = Math.max(box.right, words[index + 1]?.box.left ?? line.right);
   // Some also reach into the next line.
   const outer = (edges: number[], share: number) => edges.sort((a, b) => a - b)[Math.floor(edges.length * share)]!;
   const top = outer(
-    words.map((word) => word.bbox.y0),
+    words.map((word) => word.box.top),
     1 / 3,
   );
   const bottom = outer(
-    words.map((word) => word.bbox.y1),
+    words.map((word) => word.box.bottom),
     2 / 3,
   );
   const slack = (bottom - top) / 3;
-  const y0 = Math.max(line.y0, top - within(top - bbox.y0, slack));
-  const y1 = Math.min(line.y1, bottom + within(bbox.y1 - bottom, slack));
+  const y0 = Math.max(line.top, top - within(top - box.top, slack));
+  const y1 = Math.min(line.bottom, bottom + within(box.bottom - bottom, slack));
   return toBox([left - slack, y0, right + slack, y1]);
 }
 
 const within = (value: number, most: number) => Math.min(Math.max(value, 0), most);
 
-/** OCR puts stray spaces into email addresses, and all through Chinese and Japanese. */
-function spaceBefore({ words, bbox }: Line, index: number): string {
+/** OCR puts stray spaces into email addresses and numbers, and all through Chinese and Japanese. */
+function spaceBefore({ words, box }: Line, index: number): string {
   const before = words[index - 1]!.text;
   const after = words[index]!.text;
-  const gap = words[index]!.bbox.x0 - words[index - 1]!.bbox.x1;
-  if (UNSPACED.test(before.at(-1)! + after[0]!)) return gap < bbox.y1 - bbox.y0 ? '' : ' ';
+  const gap = words[index]!.box.left - words[index - 1]!.box.right;
+  if (UNSPACED.test(before.at(-1)! + after[0]!)) return gap < box.bottom - box.top ? '' : ' ';
+  if (/\d-$/.test(before) && /^\d/.test(after)) return '';
   const nearAt = words.slice(Math.max(0, index - 2), index + 2).some(({ text }) => text.includes('@'));
   const isBroken =
     before.endsWith('@') || /^(?:@|\.\w)/.test(after) || (/\w[._]$/.test(before) && /^[a-z\d]/.test(after));
   return nearAt && isBroken ? '' : ' ';
 }
 
-export function placeOf({ box, toPicture }: Word): Box {
+export function placeOf({ box, toPicture }: Area): Box {
   return transformed(box, toPicture);
 }
 

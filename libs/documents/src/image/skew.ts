@@ -4,7 +4,8 @@ const MAX_DEGREES = 45;
 /** OCR copes with less by itself. */
 const MIN_DEGREES = 2;
 const MIN_GAIN = 1.2;
-const MAX_POINTS = 10_000;
+const MAX_POINTS = 4_000;
+const SPARSE_FROM_PIXELS = 3_000_000;
 const CONTRAST = 48;
 const { abs, floor, round } = Math;
 
@@ -12,7 +13,8 @@ const { abs, floor, round } = Math;
 export function levellingTurn({ data, width, height }: Raster): number {
   let edges: number[] = [];
   let chance = 1;
-  for (let at = 0, seen = 0; at + 2 < data.length; at++) {
+  const step = data.length > SPARSE_FROM_PIXELS ? 7 : 1;
+  for (let at = 0, seen = 0; at + 2 < data.length; at += step) {
     // An even sample of any number of edges, in bounded memory.
     if (abs(data[at]! - data[at + 2]!) <= CONTRAST || at % width >= width - 2 || seen++ % chance !== 0) continue;
     if (edges.push(at) < 2 * MAX_POINTS) continue;

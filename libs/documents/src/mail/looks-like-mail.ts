@@ -13,5 +13,3 @@ export function mailFormatOf(head: Buffer): 'eml' | 'mbox' | undefined {
   if (ENVELOPE.test(text)) return 'mbox';
   return SENDER_OR_ROUTE.test(headers) && MACHINERY.test(headers) ? 'eml' : undefined;
 }
-
-export const looksLikeMail = (head: Buffer): boolean => mailFormatOf(head) !== undefined;

@@ -1,10 +1,9 @@
 import type { Format, Job, Place } from '../format.js';
 import { inspectMessage } from './inspect-message.js';
+import { envelopesIn } from './mailbox.js';
 import { parseMime } from './parse-mime.js';
 import { writeMime } from './write-mime.js';
 
-/** The line that begins a message in a mailbox. Not every program escapes a sentence that begins alike. */
-const ENVELOPE = /^From \S+ .*\d\d:\d\d.*\r?\n(?=[!-9;-~]+:)/gm;
 const BLANK_ENVELOPE = 'From MAILER-DAEMON Thu Jan  1 00:00:00 1970\n';
 
 export const readEml: Format = async (bytes, job) => {
@@ -13,15 +12,14 @@ export const readEml: Format = async (bytes, job) => {
 };
 
 export const readMbox: Format = async (bytes, job) => {
-  const sources = bytes
-    .toString('latin1')
-    .split(ENVELOPE)
-    .filter((source) => source.trim());
+  const envelopes = [{ start: 0, end: 0 }, ...envelopesIn(bytes)];
   const writers: Array<() => string> = [];
-  for (const source of sources) {
+  for (const [index, { end }] of envelopes.entries()) {
+    const source = bytes.toString('latin1', end, envelopes[index + 1]?.start);
+    if (!source.trim()) continue;
     const unescaped = Buffer.from(source.replace(/\r?\n$/, '').replace(/^>(?=>*From )/gm, ''), 'latin1');
     writers.push(await readMessage(unescaped, job, { message: writers.length + 1 }));
-    job.progress(writers.length, sources.length);
+    job.progress(index + 1, envelopes.length);
   }
   const entryOf = (message: string) =>
     Buffer.from(

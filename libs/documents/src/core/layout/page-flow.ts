@@ -14,6 +14,7 @@ export interface Page extends Layout {
   edit: EditableText['edit'];
   place: Place;
   rereadings?: readonly Rereading[];
+  mayBeValue?: boolean;
   /** The text of the pictures on the page. */
   pictures?: readonly Layout[];
 }
@@ -53,7 +54,10 @@ export class PageFlow {
     if (!this.waiting) return;
     const { page, rereadings } = this.waiting;
     this.waiting = undefined;
-    this.job.inspect({ text: page.text, edit: page.edit }, { place: page.place, rereadings });
+    this.job.inspect(
+      { text: page.text, edit: page.edit },
+      { place: page.place, rereadings, mayBeValue: page.mayBeValue },
+    );
   }
 }
 

@@ -28,7 +28,7 @@ export function wrappedLines({ text, spots }: Layout): Rereading[] {
       /^\d[\d /-]*[,.]? \p{Ll}|^\d[\d /-]*\.(?: |$)/u.test(head) &&
       ragged < RAGGED.number;
     if (!isUnspaced && !isInNumber) return [];
-    const seam = isUnspaced ? '' : ' ';
+    const seam = isUnspaced || tail.endsWith('-') ? '' : ' ';
     return [
       { start: end - tail.length, end, after: seam + head },
       { start, end: start + head.length, before: tail + seam },
