@@ -76,6 +76,7 @@ export async function chaos({
     }
     allowed = tasks;
     await Promise.all(healing.values());
+    await Promise.all((await records).map(({ finishLater }) => finishLater?.()));
     const result = await check(installation, gateways[0], await records, outside, settleSeconds);
     if (evidence && result.problems.length > 0) await keepEvidence(evidence, installation, result.problems);
     return result;

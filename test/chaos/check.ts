@@ -58,6 +58,7 @@ export async function check(installation, client, records, outside, settleSecond
       messages,
       canceled: records.filter(({ canceled }) => canceled).length,
       reviews: records.filter(({ isReviewed }) => isReviewed).length,
+      slowReviews: records.filter(({ finishLater }) => finishLater).length,
       delegated: handedOn.length,
       lostAttempts: lost,
     },

@@ -34,6 +34,8 @@ export async function runTask(index, random, gateways, webhookUrl) {
     isReviewed,
     hasWebhook,
     surprises: [],
+    /** Set where the reviewers left before the question came. It lets them come back. */
+    finishLater: undefined,
   };
   const call = (method, params) => persist(gateways, random, method, params);
 
@@ -50,11 +52,14 @@ export async function runTask(index, random, gateways, webhookUrl) {
     return isTaken;
   }
 
+  async function isAskedInTime() {
+    for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(100))
+      if ((await call('tasks/get', { id: record.id })).result?.status.state === 'input-required') return true;
+    return false;
+  }
+
   /** Two reviewers disagree, at the same moment. */
   async function review(later) {
-    const isAsked = async () => (await call('tasks/get', { id: record.id })).result?.status.state === 'input-required';
-    for (const deadline = Date.now() + 60_000; !(await isAsked()); await sleep(100))
-      if (Date.now() > deadline) return void record.surprises.push('asked no question within a minute');
     const decide = async (decision, number) => {
       if (await send(`m${index}x${number + 1}`, NOT_TAKEN, later, decision)) record.decisions.push(decision);
     };
@@ -66,12 +71,17 @@ export async function runTask(index, random, gateways, webhookUrl) {
     configuration: { blocking: random() < 0.2, pushNotificationConfig: hasWebhook ? { url: webhookUrl } : undefined },
   });
   const later = { taskId: record.id, configuration: { blocking: false } };
-  if (isReviewed) await review(later);
-  else for (let number = 1; number <= followUps; number++) await send(`m${index}x${number}`, NOT_TAKEN, later);
-  if (cancels) {
+  async function finish() {
+    if (isReviewed) await review(later);
+    else for (let number = 1; number <= followUps; number++) await send(`m${index}x${number}`, NOT_TAKEN, later);
+    if (!cancels) return;
     const { result, error } = await call('tasks/cancel', { id: record.id });
     record.canceled = result !== undefined;
     if (error && error.code !== -32002) record.surprises.push(`a cancel got the error ${error.code}`);
   }
+  if (!isReviewed || (await isAskedInTime())) await finish();
+  else
+    record.finishLater = async () =>
+      (await isAskedInTime()) ? finish() : record.surprises.push('never asked its question');
   return record;
 }
