@@ -4,5 +4,5 @@ export { cached } from './cached';
 export { FREE_BYTES, Room } from './room';
 export { Loop } from './loop';
 export { untilAborted, within } from './waiting';
-export { pace } from './pace';
+export { noteArrival, pace } from './pace';
 export { Slots } from './slots';

@@ -1,4 +1,4 @@
-import { FREE_BYTES, pace, type Room } from '@blotter/async';
+import { FREE_BYTES, noteArrival, pace, type Room } from '@blotter/async';
 import type { Credentials } from '@blotter/identity';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Readable } from 'node:stream';
@@ -38,6 +38,7 @@ export function boundLargeBodies(fastify: FastifyInstance, memory: Memory, crede
     }
   }
 
+  fastify.server.on('connection', noteArrival);
   fastify.addHook('preParsing', (request, reply, body, done) => {
     if (request.headers['transfer-encoding']) {
       const stream = Readable.from(metered(request, reply, body), { objectMode: false });
