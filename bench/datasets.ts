@@ -48,19 +48,20 @@ export async function pipe() {
   if ((await once(child, 'exit'))[0] !== 0) throw new Error('The command failed.');
 }
 
+/** It pins the command with `taskset`, so it needs Linux. One job alone would still collect its garbage on a second core. */
 export function folder() {
   const root = mkdtempSync(join(tmpdir(), 'blotter-bench-'));
   try {
     mkdirSync(join(root, 'in'));
     for (let file = 0; file < 100; file++) writeFileSync(join(root, `in/${file}.log`), logLines(file * 1500, 1500));
-    const [one, two] = ['1', '2'].map((jobs) => {
+    const [one, two] = ['0', '0,1'].map((cores) => {
       const started = Date.now();
-      const args = [CLI, 'redact', join(root, 'in'), '--out', join(root, jobs), '--jobs', jobs];
-      const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+      const args = ['-c', cores, process.execPath, CLI, 'redact', join(root, 'in'), '--out', join(root, cores)];
+      const { status, stderr } = spawnSync('taskset', args, { encoding: 'utf8' });
       if (status !== 0) throw new Error(stderr);
       return (Date.now() - started) / 1000;
     });
-    console.log(`100 logs, 20 MB: ${one} s with one job, ${two} s with two, ${(one / two).toFixed(2)} times as fast`);
+    console.log(`100 logs, 20 MB: ${one} s on one core, ${two} s on two, ${(one / two).toFixed(2)} times as fast`);
   } finally {
     rmSync(root, { recursive: true });
   }
