@@ -145,7 +145,9 @@ it('asks again after an answer with an unknown key, and names it', async () => {
   const task = await submit('/redact the zebrafish');
   const { status, artifacts } = await decide(task, { decision: 'approve', ad: ['zebrafish'] });
   expect([status.state, artifacts]).toEqual(['input-required', []]);
-  expect(status.message.parts[0].text).toMatch(/^No question is called "ad"\. Use "decision", "drop", "add"\./);
+  expect(status.message.parts[0].text).toMatch(
+    /^No question is called "ad"\. Use "decision", "drop", "add", "reason"\./,
+  );
   expect(firstText(await decide(task, { add: ['zebrafish'] }))).toBe('the [CUSTOM]');
 });
 

@@ -1,6 +1,6 @@
 import { makeDocx, paragraph, run, unpack } from '../../libs/documents/test/office-files';
 import { api, newOrganization } from '../access/support';
-import { button, card, download, MARKUP, sees, useConsole } from './support';
+import { button, card, download, goTo, MARKUP, sees, useConsole } from './support';
 
 const EMAIL = 'zelda.fitzgerald@example.com';
 const SSN = '536-90-4399';
@@ -87,7 +87,7 @@ test('a broken file, one too large and a bad pattern each say what is wrong', as
   await page.getByLabel('Type of pattern 1').fill('BADGE');
   await page.getByLabel('Regular expression of pattern 1').fill('(');
   await redactText(page, 'badge b-17');
-  await sees(page.getByRole('alert'), 'patterns[0]');
+  await sees(page.getByRole('alert'), 'of pattern 1');
   await page.getByLabel('Regular expression of pattern 1').fill('b-\\d+');
   await button(page, 'Redact').click();
   await sees(card(page, 'Result'), /\[BADGE_\w+\]/);
@@ -102,4 +102,20 @@ test('a locked environment runs under its own policy, and refuses another', asyn
   await page.getByLabel('Replace findings with').selectOption('keep');
   await button(page, 'Redact').click();
   expect(await page.getByRole('alert').textContent()).toContain('locked');
+});
+
+test('a draft outlasts another page, and a faulty pattern is pointed at in plain words', async () => {
+  const page = await site.signedIn('/playground');
+  await page.getByLabel('Text to redact').fill('mail a@example.com');
+  const section = page.getByText('Terms, patterns and threshold');
+  await section.click();
+  await button(page, 'Add a pattern').click();
+  await goTo(page, 'Tasks');
+  await page.goBack();
+  expect(await page.getByLabel('Text to redact').inputValue()).toBe('mail a@example.com');
+  await button(page, 'Redact').click();
+  await page.getByLabel('Type of pattern 1').fill('CODE');
+  await page.getByLabel('Regular expression of pattern 1').fill('(');
+  await button(page, 'Redact').click();
+  expect(await page.getByRole('alert').textContent()).toMatch(/^The regular expression of pattern 1/);
 });

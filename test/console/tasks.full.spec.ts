@@ -1,4 +1,4 @@
-import { api, newOrganization } from '../access/support';
+import { api, newKey, newOrganization } from '../access/support';
 import { data, firstText, inlineFile, NO_WAIT, WAIT } from '../support/client';
 import { inParallel, until } from '../support/until';
 import { button, card, eventsOf, goTo, MARKUP, sees, useConsole } from './support';
@@ -10,6 +10,11 @@ const site = useConsole();
 
 const rowOf = (page, { id }) => page.getByRole('row', { name: id.slice(-8) });
 const readsOf = async (client, id) => (await eventsOf(client, id)).filter(({ type }) => type === 'content.read');
+
+async function approve(page) {
+  await button(page, 'Approve').click();
+  await button(page, 'Approve and release').click();
+}
 
 test('the list is live and searchable, cancels and erases, and records no reads', async () => {
   const { client: admin } = await newOrganization(site.admin);
@@ -58,7 +63,7 @@ test('a reviewer drops one finding and adds another, and the trail names them', 
   await page.getByLabel(`Redact ${OTHER}`).uncheck();
   expect(await card(page, 'What was sent').locator('mark').allTextContents()).toEqual([EMAIL, OTHER]);
   await page.getByLabel('Also redact').fill('merger');
-  await button(page, 'Approve').click();
+  await approve(page);
   await sees(page, 'Nothing waits for review');
 
   expect(firstText(await admin.settled(id, ['completed']))).toBe(`mail [EMAIL_ADDRESS] or ${OTHER} about the [CUSTOM]`);
@@ -73,11 +78,12 @@ test('a reviewer leaves one occurrence of a value, and is told of a term that ma
   const page = await site.signedIn('/review', { admin, scopes: ['a2a', 'restore'] });
   await page.getByRole('navigation', { name: 'Tasks to review' }).getByRole('link').click();
   await page.getByLabel('Also redact').fill('merger');
-  await button(page, 'Approve').click();
+  await approve(page);
   await page.getByText('Nothing matches "merger"').waitFor();
+  await page.getByLabel('Also redact').fill('');
   await page.getByText('Where it stands').click();
   await page.getByLabel('Leave “').last().check();
-  await button(page, 'Approve').click();
+  await approve(page);
   expect(firstText(await admin.settled(id, ['completed']))).toBe(`from [EMAIL_ADDRESS] and then to ${EMAIL}`);
 });
 
@@ -90,9 +96,39 @@ test('a reviewer rejects, and a colleague without restore sees no value and cann
 
   const page = await site.signedIn(`/tasks/${id}`);
   await sees(page, 'It waits for a holder of the restore scope');
+  await button(page, 'Reject').click();
+  await page.getByLabel('Reason').fill(`${EMAIL} must not leave`);
   await button(page, 'Reject the task').click();
   await sees(page, 'The reviewer rejected the findings.');
-  expect((await site.admin.get(id)).status.state).toBe('rejected');
+  expect((await site.admin.get(id)).status).toMatchObject({
+    state: 'rejected',
+    message: { parts: [{ text: `The reviewer rejected the findings. Reason: ${EMAIL} must not leave` }] },
+  });
+  await sees(colleague, 'This task no longer waits for review. It is rejected.');
+  expect(JSON.stringify(await (await newKey(site.admin)).get(id))).not.toContain(EMAIL);
+});
+
+test('a review marks only what was found, names the sender, and keeps its edits over a visit elsewhere', async () => {
+  const { client: admin } = await newOrganization(site.admin);
+  const policy = { review: true, always: ['Ann'] };
+  await admin.send(`/redact 🙂 the Annual fee of Ann, ${EMAIL}`, { metadata: { blotter: { policy } } });
+  const page = await site.signedIn('/review', { admin, scopes: ['a2a', 'restore'] });
+  await page.getByRole('link', { name: 'pii-redact from First key (key)' }).click();
+  await page.getByLabel(`Redact ${EMAIL}`).uncheck();
+  await page.getByLabel('Also redact').fill('fee');
+  expect(await card(page, 'What was sent').locator('mark').allTextContents()).toEqual(['Ann', EMAIL]);
+  await goTo(page, 'Tasks');
+  await page.goBack();
+  await button(page, 'Approve').click();
+  await sees(page.getByRole('dialog'), 'You leave 1 occurrence readable, and add 1 term.');
+});
+
+test('an auditor is told who downloaded which file', async () => {
+  const { id } = await site.admin.send(inlineFile('note.txt', `mail ${EMAIL}`), WAIT);
+  const { history, artifacts } = await site.admin.get(id);
+  for (const { parts } of [history[0], artifacts[0]]) await (await fetch(parts[0].file.uri)).text();
+  const page = await site.signedIn(`/tasks/${id}`, { scopes: ['audit'] });
+  for (const file of ['original', 'result']) await sees(card(page, 'Timeline'), `the ${file}, by First key (key)`);
 });
 
 test("a task's question is answered on its page", async () => {

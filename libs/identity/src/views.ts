@@ -118,6 +118,14 @@ export class OAuthClientList {
   @Field(many(OAuthClientView)) clients!: OAuthClientView[];
 }
 
+class PrincipalView extends Named {
+  @Field(TEXT, { about: 'user, key or client.' }) kind!: string;
+}
+
+export class PrincipalList {
+  @Field(many(PrincipalView)) principals!: PrincipalView[];
+}
+
 class ConsentView {
   @Field(TEXT) id!: string;
   @Field(ID) userId!: string;

@@ -40,6 +40,7 @@ const QUESTIONS: Question[] = [
     type: 'text',
   },
   { id: 'add', prompt: 'Optional: a list of further terms to treat as personal data.', type: 'text' },
+  { id: 'reason', prompt: 'Optional: why the task is rejected.', type: 'text' },
 ];
 
 /** Where the policy asks for it, pauses with the findings until a reviewer decides. Gives the work to be done then. */
@@ -116,8 +117,7 @@ class Review {
     if (!drop || !add) return '"drop" and "add" must be lists of text.';
     const given = values.decision ?? (drop.length + add.length > 0 ? 'approve' : text);
     const decision = typeof given === 'string' ? given.trim().toLowerCase().replace(/[.!]$/, '') : '';
-    if (/^reject(ed)?$/.test(decision))
-      return { state: 'rejected', say: 'The reviewer rejected the findings.' } satisfies Outcome;
+    if (/^reject(ed)?$/.test(decision)) return rejection(values.reason);
     const keys = QUESTIONS.map(({ id }) => id);
     const strays = Object.keys(values).filter((key) => !keys.includes(key));
     if (strays.length > 0) return `No question is called ${quoted(strays)}. Use ${quoted(keys)}.`;
@@ -168,6 +168,13 @@ class Review {
       raw: { publicParts: notice },
     };
   }
+}
+
+/** A reason may quote what was found, so it is a raw value. */
+function rejection(reason: unknown): Outcome {
+  const notice = 'The reviewer rejected the findings.';
+  if (typeof reason !== 'string' || !reason.trim()) return { state: 'rejected', say: notice };
+  return { state: 'rejected', say: `${notice} Reason: ${reason.trim()}`, raw: { publicParts: notice } };
 }
 
 function termsOf(value: unknown): string[] | undefined {

@@ -1,3 +1,4 @@
+import { roleOf } from './pieces';
 import { BlotterError } from '@blotter/errors';
 import type { Policy } from '@blotter/policy';
 import type { Command, Ending } from './commands';
@@ -67,7 +68,7 @@ export function decide(task: Task | undefined, command: Command): TaskEvent[] {
     case 'record-restore':
       return [{ type: 'content.restored', data: { into: command.into, tokens: command.tokens } }];
     case 'record-download':
-      return [{ type: 'file.downloaded', data: { blobId: command.blobId } }];
+      return [{ type: 'file.downloaded', data: { blobId: command.blobId, file: roleOf(task, command.blobId) } }];
   }
 }
 

@@ -66,7 +66,7 @@ export type TaskEvent =
   | Event<'memory.saved', object, { memory: unknown }>
   | Event<'webhook.added', object, Webhook>
   | Event<'webhook.removed', { number: number }>
-  | Event<'content.read' | 'file.downloaded', { blobId?: string }>
+  | Event<'content.read' | 'file.downloaded', { blobId?: string; file?: 'original' | 'result' }>
   | Event<'content.restored', { into: string; tokens: number }>
   | Event<'cleanup.finished', object>
   | Event<'task.purged', { reason: 'expired' | 'erased' }>;

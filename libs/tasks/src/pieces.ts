@@ -53,6 +53,12 @@ export function filesIn({ message, artifact, files = [] }: Payload): FilePart[] 
   return [...holder.parts, ...(holder.raw?.publicParts ?? [])].filter((part) => part.kind === 'file');
 }
 
+/** A file that came with a message is the original, even if a skill gave it back. */
+export function roleOf({ content }: Task, blobId: string): 'original' | 'result' {
+  const isSent = content?.history.flatMap(piecesOf).some(({ blobIds }) => blobIds?.includes(blobId));
+  return isSent ? 'original' : 'result';
+}
+
 /** Every stored file that a task refers to, with the piece that names it. */
 export function filesOf({ content }: Task): { blobId: string; piece: Piece }[] {
   if (!content) return [];

@@ -25,6 +25,7 @@ export interface Status {
 export interface ShownTask extends TaskRef {
   status: Status;
   origin: Origin;
+  sender: string;
   createdAt: string;
   expiresAt?: string;
   skill?: string;
@@ -69,6 +70,7 @@ export function showTask(task: LiveTask, audience: Audience, { historyLength, ar
       message: content.status && show(id, payloadOf(content, content.status).message!, audience),
     },
     origin: task.origin,
+    sender: task.sender,
     createdAt: task.createdAt,
     expiresAt: expiryOf(task),
     skill: task.skill,

@@ -27,6 +27,8 @@ export const cache: QueryClient = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always', gcTime: 0 } },
 });
 
+const PATIENCE_MS = 15_000;
+
 interface Options {
   method?: string;
   body?: unknown;
@@ -44,6 +46,8 @@ export async function request<T>(path: string, { method, body, headers }: Option
       ...headers,
     },
     body: JSON.stringify(body),
+    // A gateway that hangs must not look well. An upload takes as long as it takes.
+    signal: body === undefined ? AbortSignal.timeout(PATIENCE_MS) : undefined,
   }).catch(() => {
     throw new ApiError('Blotter does not answer. Check that it is running and that you are online.', 0);
   });

@@ -44,6 +44,7 @@ export interface Summary {
   contextId: string;
   workspaceId: string;
   environmentId: string;
+  sender: string;
   state: State;
   needsReview: boolean;
   skill?: string;

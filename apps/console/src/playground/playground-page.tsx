@@ -8,6 +8,7 @@ import { PolicyEditor } from '../policy/policy-editor';
 import { Form, Select } from '../ui/form';
 import { Card, Page } from '../ui/page';
 import { Empty, ErrorNote } from '../ui/states';
+import { useDraft } from '../ui/use-draft';
 import { Outcome, type Run } from './outcome';
 import { Source, type Input } from './source';
 
@@ -19,9 +20,9 @@ function submitOnControlEnter({ key, ctrlKey, metaKey, currentTarget }: Keyboard
 }
 
 export function PlaygroundPage() {
-  const [input, setInput] = useState<Input>({ text: '' });
-  const [policy, setPolicy] = useState<Policy>({});
-  const [environmentId, setEnvironmentId] = useState('');
+  const [input, setInput] = useDraft<Input>('playground input', { text: '' });
+  const [policy, setPolicy] = useDraft<Policy>('playground policy', {});
+  const [environmentId, setEnvironmentId] = useDraft('playground environment', '');
   // One context for all runs, so that a value keeps its token while the policy changes.
   const [contextId] = useState(randomId);
   const places = placesOf(useWorkspaces().data).filter(({ archived }) => !archived);

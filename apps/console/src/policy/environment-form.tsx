@@ -1,3 +1,4 @@
+import type { Policy } from '@blotter/policy';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { cache, hasStatus, request } from '../api/http';
@@ -6,6 +7,7 @@ import type { Environment, Service } from '../api/types';
 import { asOptions, Check, Field, Form, Select, textOf } from '../ui/form';
 import { Card, Facts } from '../ui/page';
 import { ErrorNote } from '../ui/states';
+import { forgetDraft, useDraft } from '../ui/use-draft';
 import { PolicyEditor } from './policy-editor';
 
 function useSkillIds(): string[] {
@@ -31,7 +33,16 @@ const TokenField = ({ label, name, stored }: { label: string; name: string; stor
 
 export function EnvironmentForm({ initial, reload }: { initial: Environment; reload: () => void }) {
   const [stored, setStored] = useState(initial);
-  const [policy, setPolicy] = useState(initial.policy ?? {});
+  // A draft remembers what it was made from, so that it cannot undo what was saved meanwhile.
+  const draftKey = `policy of ${initial.id}`;
+  const [draft, setDraft] = useDraft(draftKey, { policy: initial.policy ?? {}, revision: initial.revision });
+  const { policy } = draft;
+  const revision = stored === initial ? draft.revision : stored.revision;
+  const setPolicy = (changed: Policy) => setDraft({ policy: changed, revision });
+  const startAgain = () => {
+    forgetDraft(draftKey);
+    reload();
+  };
   const [edits, setEdits] = useState(0);
   const [saved, setSaved] = useState<{ policy: object; edits: number }>();
   const [saves, setSaves] = useState(0);
@@ -39,7 +50,7 @@ export function EnvironmentForm({ initial, reload }: { initial: Environment; rel
   const save = useMutation({
     async mutationFn(form: FormData) {
       const body = {
-        revision: stored.revision,
+        revision,
         name: textOf(form, 'name'),
         policy,
         locked: form.has('locked'),
@@ -49,6 +60,7 @@ export function EnvironmentForm({ initial, reload }: { initial: Environment; rel
         llm: serviceOf(form, 'llm', stored.llm),
       };
       setStored(await request<Environment>(`/api/environments/${stored.id}`, { method: 'PATCH', body }));
+      forgetDraft(draftKey);
       setSaved({ policy, edits });
       // Empties the token's field, whose text would otherwise go to the next address too.
       setSaves(saves + 1);
@@ -110,7 +122,7 @@ export function EnvironmentForm({ initial, reload }: { initial: Environment; rel
       </Card>
       <ErrorNote
         error={save.error}
-        retry={hasStatus(save.error, 409) ? reload : undefined}
+        retry={hasStatus(save.error, 409) ? startAgain : undefined}
         retryLabel="Load it again"
       />
       <div className="row">
@@ -118,6 +130,10 @@ export function EnvironmentForm({ initial, reload }: { initial: Environment; rel
           Save
         </button>
         <span className="soft" role="status">
+          {!saved &&
+            policy !== initial.policy &&
+            Object.keys(policy).length > 0 &&
+            'The policy has changes that are not saved.'}
           {saved?.policy === policy && saved.edits === edits && 'Saved. New tasks run under it.'}
         </span>
       </div>

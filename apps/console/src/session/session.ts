@@ -2,6 +2,7 @@ import { queryOptions } from '@tanstack/react-query';
 import { createContext, use } from 'react';
 import { cache, hasStatus, request, SESSION } from '../api/http';
 import type { Scope, Session } from '../api/types';
+import { forgetDrafts } from '../ui/use-draft';
 
 const CHECK_MS = 5000;
 
@@ -16,6 +17,7 @@ export const standingOf = (session?: Session | null) => session && `${session.us
 
 /** Nothing that was shown stays in memory for the next user, or for the same with other scopes. */
 export function changeSession(session: Session | null): void {
+  forgetDrafts();
   cache.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION[0] });
   cache.setQueryData(SESSION, session);
 }

@@ -78,20 +78,6 @@ export function replacedSpans(entities: Entity[]): Span[] {
   });
 }
 
-/** Every place in the text that holds one of the values. Where two overlap, the earlier and then the longer wins. */
-export function spansOf(text: string, values: { type: string; text: string }[]): Span[] {
-  const spans = values.flatMap(({ type, text: value }) => {
-    const found: Span[] = [];
-    for (let at = text.indexOf(value); value && at >= 0; at = text.indexOf(value, at + value.length))
-      found.push({ type, utf16Start: at, utf16End: at + value.length });
-    return found;
-  });
-  let end = 0;
-  return spans
-    .sort((a, b) => a.utf16Start - b.utf16Start || b.utf16End - a.utf16End)
-    .filter(({ utf16Start, utf16End }) => utf16Start >= end && (end = utf16End));
-}
-
 const placeOf = ({ place = {}, path, utf16Start }: Entity) =>
   Object.entries(place)
     .map((pair) => pair.join(' '))

@@ -1,4 +1,5 @@
-import { useState, type KeyboardEvent } from 'react';
+import { useState } from 'react';
+import type { Span } from './findings';
 
 interface Occurrence {
   id: string;
@@ -15,11 +16,35 @@ export interface Finding {
   occurrences?: Occurrence[];
 }
 
-/** Enter would approve, which cannot be undone. */
-export const ignoreEnter = (event: KeyboardEvent) => void (event.key === 'Enter' && event.preventDefault());
+/** Where the findings stand in a text that was sent. Their offsets count code points, from after its command. */
+export function spansIn(text: string, findings: Finding[]): Span[] {
+  const offsets: number[] = [];
+  let offset = /^\/[a-z-]+\s/i.exec(text)?.[0].length ?? 0;
+  for (const character of text.slice(offset)) {
+    offsets.push(offset);
+    offset += character.length;
+  }
+  const spans = new Map<number, Span>();
+  for (const { type, text: value, occurrences = [] } of findings) {
+    for (const { place, after } of occurrences) {
+      const start = offsets[Number(place.start)];
+      // The occurrence may be another part's.
+      if (start !== undefined && text.startsWith(value + after, start))
+        spans.set(start, { type, utf16Start: start, utf16End: start + value.length });
+    }
+  }
+  return [...spans.values()].sort((a, b) => a.utf16Start - b.utf16Start);
+}
+
+interface Props {
+  text: string;
+  occurrences: Occurrence[];
+  dropped: string[];
+  toggle: (id: string) => void;
+}
 
 /** Each place where a finding stands, with a box to leave it there. A file may have thousands, so they are drawn on demand. */
-export function Occurrences({ text, occurrences }: { text: string; occurrences: Occurrence[] }) {
+export function Occurrences({ text, occurrences, dropped, toggle }: Props) {
   const [wasOpened, setWasOpened] = useState(false);
   return (
     <details className="occurrences" onToggle={() => setWasOpened(true)}>
@@ -27,7 +52,7 @@ export function Occurrences({ text, occurrences }: { text: string; occurrences: 
       {wasOpened &&
         occurrences.map(({ id, place: { start, ...place }, before, after }) => (
           <label key={id}>
-            <input type="checkbox" name="occurrence" value={id} onKeyDown={ignoreEnter} /> Leave “{before}
+            <input type="checkbox" checked={dropped.includes(id)} onChange={() => toggle(id)} /> Leave “{before}
             <b>{text}</b>
             {after}”{' '}
             <small className="soft">

@@ -95,12 +95,15 @@ function Timeline({ events, index, choose }: { events: TaskEvent[]; index: numbe
   }, [index]);
   return (
     <ol className="timeline" ref={list}>
-      {events.map(({ version, type, at, actor }, each) => (
+      {events.map(({ version, type, at, actor, data }, each) => (
         <li key={version} className={each > index ? 'later' : undefined}>
           {/* The slider is the keyboard's way through them. */}
           <button tabIndex={-1} aria-current={each === index} onClick={() => choose(each)}>
             <code>{type}</code>
-            <small className="clipped">{nameOf(actor)}</small>
+            <small className="clipped">
+              {typeof data.file === 'string' && `the ${data.file}, by `}
+              {nameOf(actor)}
+            </small>
             <small title={fullTime(at)}>+{duration(Math.max(0, Date.parse(at) - start))}</small>
           </button>
         </li>

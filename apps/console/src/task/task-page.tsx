@@ -46,7 +46,7 @@ function Live({ summary }: { summary: Summary }) {
             Expires: expiresAt && <Time of={expiresAt} />,
           }}
         />
-        <Facts of={{ Sender: audit && nameOf(audit.sender), Context: <code>{contextId}</code> }} />
+        <Facts of={{ Sender: nameOf(summary.sender), Context: <code>{contextId}</code> }} />
       </div>
       {reads && (
         <Loaded query={content}>

@@ -1,19 +1,22 @@
 import { useQuery } from '@tanstack/react-query';
-import { CLIENTS, KEYS, listQuery, USERS } from '../admin/credentials';
-import { useScope, useSession } from '../session/session';
+import { request } from '../api/http';
+import type { Named } from '../api/types';
+import { useSession } from '../session/session';
 import { isId, shortId } from '../ui/format';
 
-/** The log holds only ids. An admin, who may list the credentials, sees their names. */
+const PATH = '/api/principals';
+
+/** The log holds only ids. Auditors, reviewers and admins see their names. */
 export function useActorNames(): (actor: string) => string {
-  const [{ user }, enabled] = [useSession(), useScope('admin')];
-  const keys = useQuery({ ...listQuery(KEYS), enabled }).data ?? [];
-  const users = useQuery({ ...listQuery(USERS), enabled }).data ?? [];
-  const clients = useQuery({ ...listQuery(CLIENTS), enabled }).data ?? [];
-  const names = new Map([
-    ...keys.map(({ id, name }) => [id, `${name} (key)`] as const),
-    ...[user, ...users].map(({ id, email }) => [id, email] as const),
-    ...clients.map(({ clientId, name }) => [clientId, `${name} (client)`] as const),
-  ]);
+  const { user } = useSession();
+  const { data } = useQuery({
+    queryKey: [PATH],
+    queryFn: () => request<{ principals: (Named & { kind: string })[] }>(PATH),
+    enabled: user.scopes.some((scope) => scope !== 'a2a'),
+    staleTime: 5000,
+  });
+  const names = new Map([[user.id, user.email]]);
+  for (const { id, name, kind } of data?.principals ?? []) names.set(id, kind === 'user' ? name : `${name} (${kind})`);
   // A user's OAuth token acts as USER.CLIENT.
   return (actor) =>
     actor

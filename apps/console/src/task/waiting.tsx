@@ -43,7 +43,8 @@ function Running({ summary: { state, note }, audit }: Parameters<typeof Waiting>
   const reasons = audit?.steps.flatMap((step) => [describeStep(step), !step.claimed && whyNotTaken(step, statistics)]);
   const lost =
     audit?.lostAttempts && `${count(audit.lostAttempts, 'attempt')} ended with a worker that stopped or hung.`;
-  const plain = state === 'submitted' ? 'It waits for a worker.' : 'It is being worked on.';
+  const isAnyAtWork = state !== 'submitted' && statistics?.queues.some(({ active }) => active > 0);
+  const plain = isAnyAtWork ? 'It is being worked on, or next in line.' : 'It waits for a worker.';
   return (
     <p className="note busy" role="status">
       {[...(reasons?.length ? reasons : [plain]), lost, note && `Latest report: ${note}`].filter(Boolean).join(' ')}

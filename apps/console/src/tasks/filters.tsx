@@ -1,9 +1,9 @@
 import { STATES } from '@blotter/tasks';
-import { useState } from 'react';
 import { useSearchParams } from 'react-router';
 import { useWorkspaces } from '../api/queries';
 import { asOptions, Field, Select } from '../ui/form';
 import { useDebounced } from '../ui/use-debounced';
+import { useDraft } from '../ui/use-draft';
 import type { Criteria } from './use-search';
 
 const PERIODS = Object.entries({ 15: 'Last 15 minutes', 60: 'Last hour', 1440: 'Last 24 hours', 10080: 'Last 7 days' });
@@ -13,7 +13,7 @@ const instant = (local: string) => (Number.isNaN(Date.parse(local)) ? undefined 
 /** The filters live in the address, so a search can be linked to. The id does not: a context's may be personal data. */
 export function useFilters() {
   const [parameters, setParameters] = useSearchParams();
-  const [id, setId] = useState('');
+  const [id, setId] = useDraft('searched id', '');
   const get = (name: string) => parameters.get(name) ?? '';
   const set = (name: string, value: string) => {
     // The address is ahead of `parameters` until the last change has been rendered.

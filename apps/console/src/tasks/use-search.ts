@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
 import { LIVE, LIVE_MS, searchTasks, type Search } from '../api/queries';
 import type { SummaryPage } from '../api/types';
 import { isId } from '../ui/format';
+import { useDraft } from '../ui/use-draft';
 
 export interface Criteria extends Omit<Search, 'id' | 'contextId'> {
   /** The id of a task or of a context. */
@@ -21,7 +21,7 @@ async function find({ id, lastMinutes, ...filters }: Criteria, cursor?: string):
 /** One page of tasks, kept fresh, and the ways to the pages beside it. */
 export function useSearch(criteria: Criteria, live = true) {
   const key = JSON.stringify(criteria);
-  const [trail, setTrail] = useState({ key, cursors: [] as string[] });
+  const [trail, setTrail] = useDraft(`pages of ${location.pathname}`, { key, cursors: [] as string[] });
   const cursors = trail.key === key ? trail.cursors : [];
   const query = useQuery({
     queryKey: [LIVE, 'search', criteria, cursors.at(-1)],

@@ -14,6 +14,8 @@ export function Form({ action, ...props }: Omit<ComponentProps<'form'>, 'action'
   return (
     <form
       {...props}
+      // The browser cannot point at a field that is folded away.
+      onInvalidCapture={({ target }) => (target as Element).closest('details')?.setAttribute('open', '')}
       onSubmit={(event) => {
         event.preventDefault();
         if (!action.isPending) action.mutate(new FormData(event.currentTarget, event.nativeEvent.submitter));

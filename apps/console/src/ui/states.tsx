@@ -1,4 +1,7 @@
 import type { ReactNode } from 'react';
+import { inPlainWords } from './plain-words';
+
+export const showInView = (element: HTMLElement | null) => element?.scrollIntoView({ block: 'nearest' });
 
 interface ErrorNoteProps {
   error: Error | null;
@@ -9,8 +12,8 @@ interface ErrorNoteProps {
 export function ErrorNote({ error, retry, retryLabel = 'Try again' }: ErrorNoteProps) {
   if (!error) return null;
   return (
-    <div className="note bad spread" role="alert">
-      <span>{error.message}</span>
+    <div key={error.message} ref={showInView} className="note bad spread" role="alert">
+      <span>{inPlainWords(error.message)}</span>
       {retry && (
         <button type="button" onClick={() => void retry()}>
           {retryLabel}

@@ -7,6 +7,7 @@ import { KeysController } from './keys.controller';
 import { OAuthClientsController } from './oauth-clients.controller';
 import { OpenApiController } from './openapi.controller';
 import { OrganizationsController } from './organizations.controller';
+import { PrincipalsController } from './principals.controller';
 import { SessionController } from './session.controller';
 import { UsersController } from './users.controller';
 import { WorkspacesController } from './workspaces.controller';
@@ -21,6 +22,7 @@ import { WorkspacesController } from './workspaces.controller';
     UsersController,
     OAuthClientsController,
     ConsentsController,
+    PrincipalsController,
     SessionController,
     OpenApiController,
   ],

@@ -105,6 +105,7 @@ function summaryOf(task: ShownTask, { scopes }: Visitor): TaskSummary {
     contextId: seesContent ? contextId : '',
     workspaceId: origin.workspaceId,
     environmentId: origin.environmentId,
+    sender: task.sender,
     state: status.state,
     needsReview: needsReview(task),
     skill,

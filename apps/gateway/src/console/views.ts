@@ -15,6 +15,7 @@ export class TaskSummary {
   @Field(TEXT) contextId!: string;
   @Field(ID) workspaceId!: string;
   @Field(ID) environmentId!: string;
+  @Field(TEXT, { about: 'The principal that sent it.' }) sender!: string;
   @Field(STATE) state!: State;
   @Field(FLAG) needsReview!: boolean;
   @Field(TEXT, { optional }) skill?: string;

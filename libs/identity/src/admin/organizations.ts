@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { SCOPES } from '../caller';
 import type { NameInput, OrganizationChange } from '../inputs';
 import { OLDEST_FIRST } from '../rows';
-import type { NewOrganization, OrganizationView } from '../views';
+import type { NewOrganization, OrganizationView, PrincipalList } from '../views';
 import { act, actEverywhere, type Admin } from './act';
 import { newApiKey } from './api-keys';
 import { workspaceRow } from './workspaces';
@@ -40,6 +40,17 @@ export class Organizations {
     return actEverywhere(this.db, admin, 'organization.updated', { renamed: name !== undefined, apiEnabled }, (tx) =>
       tx.organization.update({ where: { id: admin.organizationId }, data: { name, apiEnabled } }),
     );
+  }
+
+  /** With the revoked ones, which the log still names. */
+  async principals({ organizationId }: Admin): Promise<PrincipalList> {
+    const principals = await this.db.query<PrincipalList['principals'][number]>(
+      `SELECT id, email AS name, 'user' AS kind FROM users WHERE organization_id = $1
+       UNION ALL SELECT id, name, 'key' FROM api_keys WHERE organization_id = $1
+       UNION ALL SELECT id, name, 'client' FROM oauth_clients WHERE organization_id = $1`,
+      [organizationId],
+    );
+    return { principals };
   }
 
   /** The first organization is that of whoever runs the installation. */
