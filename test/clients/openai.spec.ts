@@ -200,6 +200,24 @@ test('a restored value that comes back without the words that gave it away gets 
   expect([content, JSON.parse(calls[0].function.arguments)]).toEqual([`I see ${token} there.`, { q: token, n: 847 }]);
 });
 
+test('a restored value to which the model added an ending gets its token again', async () => {
+  const messages = [
+    { role: 'user', content: 'My username: skyfox' },
+    { role: 'assistant', content: 'Try skyfox2 instead, or ask skyfoxs team.' },
+  ];
+  await openai.chat.completions.create({ model: 'small', messages });
+  expect(lastSeen().raw).not.toContain('skyfox');
+});
+
+test('a stream that opens ever more fields is ended', async () => {
+  provider.answer = (response) => {
+    const fields = (from) => times(500, () => ({ index: from++, function: { arguments: '' } }));
+    beginStream(response).end([0, 500].map((from) => eventOf(chunkOf({ tool_calls: fields(from) }))).join(''));
+  };
+  const stream = await openai.chat.completions.create(asking(SENTENCE, { stream: true }));
+  await expect(collect(stream)).rejects.toThrow(/too many unfinished/);
+});
+
 test('the official client gets whole values, wherever the tokens and the bytes of a stream are cut', async () => {
   const said = 'Señora Maria Gonzalez has the password: a"b\\c9!x';
   const sizes = fc.array(fc.integer({ min: 1, max: 25 }), { minLength: 1, maxLength: 8 });

@@ -72,3 +72,24 @@ it('keeps an answer in JSON valid', () => {
   const { content } = JSON.parse(new AnswerRestorer(TOKENS).body(body)).choices[0].message;
   expect(Object.values(JSON.parse(content))).toEqual([...TOKENS.values()]);
 });
+
+it('restores nothing in the fields that the next request sends unchanged', () => {
+  const kept = {
+    tool_calls: [
+      { index: 0, id: NAME, function: { name: NAME }, extra_content: { google: { thought_signature: NAME } } },
+    ],
+    reasoning_details: [{ type: NAME, format: NAME, signature: NAME, data: NAME }],
+  };
+  const restorer = new AnswerRestorer(TOKENS);
+  const body = JSON.stringify({ choices: [{ message: kept }] });
+  expect([restorer.body(body), ...deltasOf(restorer.event(chunk(0, kept)))]).toEqual([body, kept]);
+});
+
+it('holds no more for a long answer than for a short one, and nothing for a finished one', () => {
+  const restorer = new AnswerRestorer(TOKENS);
+  const event = chunk(0, { content: 'word ' });
+  for (let count = 0; count < 100; count++) restorer.event(event);
+  expect(restorer.heldChars).toBe(event.length);
+  restorer.event(chunk(0, {}, 'stop'));
+  expect(restorer.heldChars).toBe(0);
+});

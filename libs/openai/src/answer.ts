@@ -5,6 +5,8 @@ import { isObject, listOf, mapValues, type JsonObject } from './json';
 const JOINED = new Set(
   'content refusal reasoning reasoning_content thinking summary text transcript arguments input'.split(' '),
 );
+/** These return with the chat's history and are then sent unchanged, so a value in one would reach the provider. */
+const SENT_BACK = new Set('id name type role format signature thought_signature data tool_call_id'.split(' '));
 const OPENS_JSON = /^\s*(?:```json|\{|\[\s*[{"])/;
 const OPENING_CHARS = 40;
 
@@ -14,6 +16,8 @@ type Wrap = (value: unknown) => unknown;
 interface Field {
   restorer: Restorer;
   wrap: Wrap;
+  /** Of its largest event, which what it holds may keep in memory. */
+  chars: number;
 }
 
 /** Puts a request's values back into its answer, which comes whole or in chunks. */
@@ -21,6 +25,8 @@ export class AnswerRestorer {
   /** For each unfinished choice: its fields, by their paths. */
   private readonly choices = new Map<unknown, Map<string, Field>>();
   private envelope: JsonObject = {};
+  /** The most that the unfinished choices keep in memory. */
+  heldChars = 0;
 
   constructor(private readonly tokens: ReadonlyMap<string, string>) {}
 
@@ -40,7 +46,9 @@ export class AnswerRestorer {
     this.envelope = { id, object, created, model };
     const before: string[] = [];
     const restored = mapValues(chunk, (value, key) =>
-      key === 'choices' ? listOf(value).map((choice) => this.choice(choice, before)) : this.whole(value, key),
+      key === 'choices'
+        ? listOf(value).map((choice) => this.choice(choice, before, data.length))
+        : this.whole(value, key),
     );
     return [...before, JSON.stringify(restored)];
   }
@@ -50,11 +58,10 @@ export class AnswerRestorer {
     return [...this.choices.keys()].flatMap((index) => this.finish(index));
   }
 
-  private choice(choice: unknown, before: string[]): unknown {
+  private choice(choice: unknown, before: string[], eventChars: number): unknown {
     if (!isObject(choice)) return choice;
     const { index, finish_reason: isLast } = choice;
     const fields = this.choices.get(index) ?? new Map<string, Field>();
-    this.choices.set(index, fields);
 
     const restore = (value: unknown, key: string, path: string, wrap: Wrap): unknown => {
       if (isObject(value))
@@ -68,14 +75,18 @@ export class AnswerRestorer {
           ),
         );
       if (typeof value !== 'string' || !JOINED.has(key)) return this.whole(value, key);
-      if (!fields.has(path)) fields.set(path, { restorer: this.restorerFor(key), wrap });
-      const { restorer } = fields.get(path)!;
-      return restorer.push(value) + (isLast ? restorer.end() : '');
+      if (!fields.has(path)) fields.set(path, { restorer: this.restorerFor(key), wrap, chars: 0 });
+      const field = fields.get(path)!;
+      this.heldChars += Math.max(0, eventChars - field.chars);
+      field.chars = Math.max(field.chars, eventChars);
+      return field.restorer.push(value) + (isLast ? field.restorer.end() : '');
     };
 
     const restored = mapValues(choice, (value, key) =>
       key === 'delta' ? restore(value, key, '', (delta) => delta) : this.whole(value, key),
     );
+    if (fields.size === 0) return restored;
+    this.choices.set(index, fields);
     if (isLast) before.push(...this.finish(index));
     return restored;
   }
@@ -83,7 +94,8 @@ export class AnswerRestorer {
   private finish(index: unknown): string[] {
     const fields = [...this.choices.get(index)!.values()];
     this.choices.delete(index);
-    return fields.flatMap(({ restorer, wrap }) => {
+    return fields.flatMap(({ restorer, wrap, chars }) => {
+      this.heldChars -= chars;
       const rest = restorer.end();
       return rest
         ? JSON.stringify({ ...this.envelope, choices: [{ index, delta: wrap(rest), finish_reason: null }] })
@@ -98,7 +110,7 @@ export class AnswerRestorer {
   }
 
   private string(text: string, key: string): string {
-    if (!text.includes('_')) return text;
+    if (SENT_BACK.has(key) || !text.includes('_')) return text;
     const restorer = this.restorerFor(key);
     return restorer.push(text) + restorer.end();
   }

@@ -125,10 +125,12 @@ export class Provider {
   ): AsyncGenerator<string> {
     const frame = (data: string) => `data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
     const ready: string[] = [];
+    let [unparsed, lent] = [0, FREE_BYTES];
     const parser = createParser({
       maxBufferSize: MAX_EVENT_CHARS,
       onComment: () => ready.push(': keep-alive\n\n'),
       onEvent({ event, data }) {
+        unparsed = 0;
         const name = event ? `event: ${event}\n` : '';
         const safe = data.includes('"error"') ? withoutToken(data, llm) : data;
         for (const each of restorer.event(safe)) ready.push(name + frame(each));
@@ -142,8 +144,15 @@ export class Provider {
     try {
       for await (const chunk of body) {
         await caller.confirm();
+        unparsed = Math.min(unparsed + chunk.length, MAX_EVENT_CHARS);
         parser.feed(decoder.decode(chunk, { stream: true }));
         if (ready.length > 0) yield ready.splice(0).join('');
+        if (restorer.heldChars > this.settings.maxBodyBytes)
+          throw new EgressError('it has too many unfinished choices and fields', 'too-large');
+        // The provider decides how much a stream holds, so that counts against its organization's memory.
+        const held = unparsed + restorer.heldChars;
+        if (held > lent) await caller.room.take((lent = 2 * held));
+        else if (held <= FREE_BYTES && lent > FREE_BYTES) await caller.room.take((lent = FREE_BYTES));
       }
       // Some servers end their last event with the connection.
       parser.feed('\n\n');
