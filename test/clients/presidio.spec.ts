@@ -74,6 +74,9 @@ test('allow lists, thresholds, context and batches', async () => {
   expect(await found({ entities, allow_list: ['@EXAMPLE\\.com$'], allow_list_match: 'regex' })).toEqual([
     'PERSON John Smith',
   ]);
+  expect(await found({ entities, allow_list: ['@EXAMPLE'], allow_list_match: 'regex', regex_flags: 0 })).toHaveLength(
+    2,
+  );
   expect(await found({ text: '48213977' })).toEqual([]);
   expect(await found({ text: '48213977', context: ['passport', 'number'] })).toEqual([
     expect.stringMatching(/ 48213977$/),
@@ -98,7 +101,8 @@ test.each([0, 1000])(
     const text = `${'It is so. '.repeat(length)}L11 is free, but the archduke has locker L12.`;
     const request = { text, ad_hoc_recognizers: recognizers, entities: ['LOCKER', 'TITLE'] };
     expect(await found(request)).toEqual(['LOCKER L11', 'LOCKER L12', 'TITLE archduke']);
-    expect(await found({ ...request, regex_flags: 8 })).toEqual(['TITLE archduke']);
+    expect(await found({ ...request, regex_flags: 8 })).toEqual(await found(request));
+    expect(await found({ ...request, score_threshold: 0.4, context: ['Lockers'] })).toContain('LOCKER L11');
     const { body } = await analyze({ ...request, score_threshold: 0.4, return_decision_process: true });
     expect(body.map(({ score }) => score)).toEqual([1, 0.4]);
     expect(body[1].analysis_explanation).toMatchObject({
@@ -146,6 +150,7 @@ test.each([
   [400, /lists NRP, which is not supported/, () => analyze({ entities: ['NRP'] })],
   [400, /nlp_artifacts is not supported/, () => analyze({ nlp_artifacts: {} })],
   [400, /patterns\[0\]\.regex is not RE2/, () => analyze(pattern('(?=a)b'))],
+  [400, /match more than 100000 times/, () => analyze({ ...pattern('[a-z]'), text: 'it is so '.repeat(17_000) })],
   [400, /regex_flags may combine/, () => analyze({ regex_flags: 64 })],
   [422, /type must be one of/, () => anonymize({ ...one, anonymizers: { DEFAULT: { type: 'encrypt', key: 'k' } } })],
   [

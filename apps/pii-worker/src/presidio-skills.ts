@@ -1,4 +1,4 @@
-import { DETECTOR_VERSION, type Entity } from '@blotter/pii';
+import { DETECTOR_VERSION, type Entity, type Span } from '@blotter/pii';
 import {
   allowRulesOf,
   anonymize,
@@ -17,6 +17,8 @@ import { callSkill, type Skill, type SkillContext } from '@blotter/skills';
 import type { DataPart } from '@blotter/tasks';
 
 const KNOWN_TYPES = new Set(supportedEntities());
+// Scoring the matches is done on the worker's own thread, where nothing else goes on meanwhile.
+const MAX_MATCHES = 100_000;
 
 /** The artifact of each is the body of Presidio's answer. */
 export function presidioSkills(redactors: Redactors, placement: Placement): Skill[] {
@@ -27,6 +29,11 @@ export function presidioSkills(redactors: Redactors, placement: Placement): Skil
       const found = await redactors.use(placement, task, policyFor(request, task.policy), (redactor) =>
         analyze(request, redactor),
       );
+      if (!found)
+        return {
+          state: 'failed',
+          say: `The ad hoc recognizers match more than ${MAX_MATCHES} times. Narrow them, or split the text.`,
+        };
       const results = textsOf(request).map((text, index) => resultsOf(request, text, found[index]!));
       await task.artifact({
         name: 'results',
@@ -49,14 +56,22 @@ export function presidioSkills(redactors: Redactors, placement: Placement): Skil
   ];
 }
 
-async function analyze(request: AnalyzeRequest, redactor: Redactor): Promise<Candidate[][]> {
+/** Gives nothing if the request's own rules match too often. */
+async function analyze(request: AnalyzeRequest, redactor: Redactor): Promise<Candidate[][] | undefined> {
   const texts = textsOf(request);
   // The detector takes words of context as a field's label.
   const label = request.context?.join(' ');
   const contents = texts.map((text) => (label ? { data: { [label]: text } } : { text }));
   const entities = await redactor.detect({ contents, spared: [] });
   const rules = rulesOf(request);
-  const matches = await redactor.match({ rules, texts });
+  const matches: Span[][][] = [];
+  let count = 0;
+  for (const rule of rules) {
+    const [ofRule] = await redactor.match({ rules: [rule], texts });
+    count += ofRule!.reduce((sum, { length }) => sum + length, 0);
+    if (count > MAX_MATCHES) return undefined;
+    matches.push(ofRule!);
+  }
   const candidates = texts.map((text, index) =>
     candidatesOf(
       request,

@@ -28,7 +28,8 @@ const FLAGS = { i: 2, m: 8, s: 16, '': 32 };
 const DEFAULT_FLAGS = FLAGS.i | FLAGS.m | FLAGS.s;
 
 const Score = [Min(0), Max(1)];
-const Terms = (most: number) => Optional(IsArray(), ArrayMaxSize(most), MaxLength(1000, { each: true }));
+const Terms = (most: number, chars = 1000) => Optional(IsArray(), ArrayMaxSize(most), MaxLength(chars, { each: true }));
+const Words = () => Terms(MAX_WORDS, 100);
 
 export class Pattern {
   @OptionalText() name?: string;
@@ -44,7 +45,7 @@ export class Recognizer {
   @Optional(IsArray(), ArrayMaxSize(MAX_PATTERNS)) patterns?: Pattern[];
   @Terms(MAX_TERMS) deny_list?: string[];
   @Optional(...Score) deny_list_score?: number;
-  @Terms(MAX_WORDS) context?: string[];
+  @Words() context?: string[];
 }
 
 export class AnalyzeRequest {
@@ -56,7 +57,7 @@ export class AnalyzeRequest {
   @Optional(IsIn(['exact', 'regex'])) allow_list_match?: 'exact' | 'regex';
   @Optional(IsInt(), Min(0)) regex_flags?: number;
   @Optional(IsArray(), ArrayMaxSize(MAX_PATTERNS)) ad_hoc_recognizers?: Recognizer[];
-  @Terms(MAX_WORDS) context?: string[];
+  @Words() context?: string[];
   @Optional(IsBoolean()) return_decision_process?: boolean;
   @OptionalId() correlation_id?: string;
   @Optional(Equals(false)) trace?: false;
@@ -68,9 +69,9 @@ export function checkLanguage(language: string): void {
   if (!LANGUAGES.includes(language)) throw invalid(`language must be one of ${LANGUAGES.join(', ')}.`);
 }
 
-/** The request's flags, in RE2's syntax. */
-export function withFlags(regex: string, { regex_flags: flags }: AnalyzeRequest): string {
-  const letters = Object.entries(FLAGS).map(([letter, bit]) => ((flags || DEFAULT_FLAGS) & bit ? letter : ''));
+/** In RE2's syntax. As in Presidio, a request's `regex_flags` are for its allow list alone. */
+export function withFlags(regex: string, flags = DEFAULT_FLAGS): string {
+  const letters = Object.entries(FLAGS).map(([letter, bit]) => (flags & bit ? letter : ''));
   return letters.join('') ? `(?${letters.join('')})${regex}` : regex;
 }
 
@@ -88,14 +89,18 @@ export function readAnalyze(body: unknown, maxTextChars: number, policy?: Policy
   const allowed = request.allow_list_match === 'regex' ? (request.allow_list ?? []) : [];
   const regexes = [
     ...recognizers.flatMap(({ patterns = [] }, number) =>
-      patterns.map(({ regex }, index) => [regex, `ad_hoc_recognizers[${number}].patterns[${index}].regex`] as const),
+      patterns.map(
+        ({ regex }, index) => [withFlags(regex), `ad_hoc_recognizers[${number}].patterns[${index}].regex`] as const,
+      ),
     ),
-    ...allowed.map((regex, index) => [regex, `allow_list[${index}]`] as const).filter(([regex]) => regex),
+    ...allowed.flatMap((regex, index) =>
+      regex ? [[withFlags(regex, request.regex_flags), `allow_list[${index}]`] as const] : [],
+    ),
   ];
   if (regexes.length > MAX_PATTERNS)
     throw invalid(`The request has more than ${MAX_PATTERNS} regular expressions. Join some.`);
   try {
-    for (const [regex, path] of regexes) checkRegex(withFlags(regex, request), path);
+    for (const [regex, path] of regexes) checkRegex(regex, path);
   } catch (error) {
     throw error instanceof PolicyError ? invalid(`${error.message}.`) : error;
   }

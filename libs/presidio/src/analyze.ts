@@ -21,6 +21,8 @@ export interface Candidate extends Span {
 type Rule = ({ regex: string } | { terms: string[] }) & {
   recognizer: Recognizer;
   pattern: Partial<Pattern> & { score: number };
+  /** One of the recognizer's words of context, if the request's own have it. */
+  support?: string;
 };
 
 /** With a list of entities, the other types are kept, so that a link which is not wanted hides no address which is. */
@@ -43,19 +45,23 @@ export function rulesOf(request: AnalyzeRequest): Rule[] {
     )
     .flatMap((recognizer) => {
       const { patterns = [], deny_list: terms = [], deny_list_score: score = 1 } = recognizer;
+      const support = supportIn(contextOf(request), recognizer);
       const rules = patterns.map((pattern): Rule => ({
-        regex: withFlags(pattern.regex, request),
+        regex: withFlags(pattern.regex),
         recognizer,
         pattern,
+        support,
       }));
-      return terms.length > 0 ? [...rules, { terms, recognizer, pattern: { name: 'deny_list', score } }] : rules;
+      return terms.length > 0
+        ? [...rules, { terms, recognizer, pattern: { name: 'deny_list', score }, support }]
+        : rules;
     });
 }
 
 /** A candidate whose text one of these matches is no result. */
 export const allowRulesOf = (request: AnalyzeRequest): { regex: string }[] =>
   request.allow_list_match === 'regex'
-    ? (request.allow_list ?? []).filter(Boolean).map((regex) => ({ regex: withFlags(regex, request) }))
+    ? (request.allow_list ?? []).filter(Boolean).map((regex) => ({ regex: withFlags(regex, request.regex_flags) }))
     : [];
 
 /** The detector's findings and the rules' matches in one text, less what the request filters out. */
@@ -66,27 +72,32 @@ export function candidatesOf(
   matches: [Rule, Span[]][],
 ): Candidate[] {
   const allowed = new Set(request.allow_list_match === 'regex' ? [] : request.allow_list);
+  const context = contextOf(request);
   return [
     ...found.flatMap((each) => {
-      const type = nameOf(each.type, request.entities, wordsAround(request, text, each));
+      const label = LABELLED_IDS.includes(each.type) ? `${wordsBefore(text, each)} ${context}` : '';
+      const type = nameOf(each.type, request.entities, label);
       return type ? { ...each, type } : [];
     }),
-    ...matches.flatMap(([rule, spans]) => spans.map((span) => scored(request, text, rule, span))),
+    ...matches.flatMap(([rule, spans]) => spans.map((span) => scored(text, rule, span))),
   ].filter(
     ({ start, end, score }) =>
       score > 0 && score >= (request.score_threshold ?? 0) && !allowed.has(text.slice(start, end)),
   );
 }
 
-/** The words before a place, and the request's words of context. */
-function wordsAround({ context = [] }: AnalyzeRequest, text: string, { start }: Span): string {
+function wordsBefore(text: string, { start }: Span): string {
   const before = text.slice(Math.max(0, start - CONTEXT.chars), start).match(/[\p{L}\p{N}]+/gu) ?? [];
-  return [...before.slice(-CONTEXT.words), ...context].join(' ').toLowerCase();
+  return before.slice(-CONTEXT.words).join(' ').toLowerCase();
 }
 
-function scored(request: AnalyzeRequest, text: string, { recognizer, pattern }: Rule, span: Span): Candidate {
-  const around = wordsAround(request, text, span);
-  const word = recognizer.context?.find((each) => around.includes(each.toLowerCase()));
+const contextOf = ({ context = [] }: AnalyzeRequest) => context.join(' ').toLowerCase();
+
+const supportIn = (words: string, { context }: Recognizer) =>
+  context?.find((each) => words.includes(each.toLowerCase()));
+
+function scored(text: string, { recognizer, pattern, support }: Rule, span: Span): Candidate {
+  const word = support ?? supportIn(wordsBefore(text, span), recognizer);
   const score =
     word && pattern.score > 0 ? Math.min(1, Math.max(CONTEXT.leastScore, pattern.score + CONTEXT.gain)) : pattern.score;
   const explanation = {
