@@ -140,7 +140,4 @@ SOURCES = {
 }
 
 if __name__ == "__main__":
-    for name, rows in SOURCES.items():
-        path = WORK / "annotated" / f"{name}.jsonl"
-        if not path.exists():
-            documents.write(path, rows())
+    documents.write_missing(WORK / "annotated", SOURCES)

@@ -6,6 +6,7 @@ With a chance, the piece is `O` for the rest of that chance.
 
 import json
 import os
+import random
 from pathlib import Path
 
 import regex
@@ -45,6 +46,14 @@ def write(path, rows):
     with open(partial, "w", encoding="utf-8", errors="replace") as out:
         out.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     partial.rename(path)
+
+
+def write_missing(folder, sources):
+    for name, rows in sources.items():
+        path = folder / f"{name}.jsonl"
+        if not path.exists():
+            random.seed(0)
+            write(path, rows())
 
 
 def from_spans(language, text, spans, questions=OPEN_QUESTIONS):

@@ -10,9 +10,11 @@ from random import choice
 import regex
 from faker import Faker
 
+import dictionaries
 import documents
 import people
 import templates
+import values
 from documents import LANGUAGES, NAMES, PROJECT, SPACELESS, WORK
 from people import pick, sometimes
 
@@ -20,28 +22,36 @@ SHARD_CHARACTERS = 16_000_000
 OTHERS = [language for language in LANGUAGES if language != "en"]
 # Percentages of a shard. A source is a maker and a language, or files by their folder, language and names.
 SHARES = {
-    (templates.working_text, "en"): 17,
+    (templates.working_text, "en"): 20,
     **{(templates.working_text, language): 1.5 for language in OTHERS},
     (templates.record, "en"): 2.5,
     **{(templates.record, language): 0.3 for language in OTHERS},
+    (templates.command, "en"): 1,
+    "conversations/en-ubuntu": 4,
+    "conversations/en-assistant": 1,
     "annotated/en-broad-twitter wnut17": 7,
-    "taught/en-varied": 13,
+    "taught/en-web": 5,
+    "taught/en-varied": 8,
     "taught/en-gap wikisplit": 3,
     "taught/en-bookings chats sums": 2.5,
     "taught/en-clinic clinic-visits": 2.5,
+    # Not German, in which WikiANN takes many nouns for names.
     **{f"annotated/{language}-wikiann": 0.6 for language in ("en", "fr", "nl", "pt")},
-    "annotated/de-mobie": 0.5,
-    "annotated/pt-bosque": 2.5,
+    "annotated/de-mobie": 1,
+    "annotated/pt-bosque": 3,
     "annotated/ru-factrueval": 1.6,
-    "annotated/ja-gsd kyoto stockmark": 6,
-    "annotated/zh-gsd weibo": 3,
-    "taught/zh-*": 2.5,
-    **{f"taught/{language}-*": 1.5 for language in ("es", "fr", "it", "nl", "pl", "ru")},
-    "taught/de-gsd": 1.2,
+    "annotated/ja-gsd kyoto stockmark": 8,
+    "annotated/zh-gsd weibo": 4,
+    "taught/zh-*": 3,
+    **{f"taught/{language}-*": 1.5 for language in ("es", "fr", "nl", "pt")},
+    **{f"taught/{language}-*": 2.5 for language in ("it", "pl")},
+    "taught/ru-*": 4,
+    "taught/de-gsd": 1.6,
     "taught/de-rulings": 1.2,
     "harmless/de-handbook": 0.8,
-    "harmless/en-code": 3.5,
-    "harmless/en-logs": 1.5,
+    "harmless/en-code": 4,
+    "harmless/en-logs": 2,
+    "harmless/en-references": 2.5,
     "harmless/en-manuals commands messages handbook": 2,
     "harmless/en-contracts": 0.7,
     **{f"harmless/{language}-*": 0.08 for language in OTHERS},
@@ -70,8 +80,16 @@ def documents_in(pattern):
     ]
 
 
+def corrected(piece):
+    """The tagger that labelled it took some drugs and everyday words for names."""
+    text, _, *chance = piece
+    return [text, "O"] if text.lower() in dictionaries.no_ones_words() and min(chance, default=1) < 0.9 else piece
+
+
 def swapped(piece, language):
     text, label, *chance = piece
+    if label == "USERNAME|PERSON":
+        return pick([people.first(language).lower(), label], [values.handle(language), label])
     if label not in NAMES or min(chance, default=1) < 0.9:
         return piece
     is_whole = len(text) > 2 if language in SPACELESS else " " in text
@@ -122,7 +140,9 @@ def example(source):
     if isinstance(source, str):
         document = choice(documents_in(source))
         language, pieces = document["language"], document["pieces"]
-        if source.startswith("harmless") and language != "de" or source.endswith("varied"):
+        if source.endswith("varied"):
+            return language, [corrected(piece) for piece in pieces]
+        if source.startswith("harmless") and language != "de":
             return language, pieces
         if sometimes(0.5):
             pieces = [swapped(piece, language) for piece in pieces]

@@ -21,12 +21,18 @@ CODE = {
     "apache/shiro": "java|xml|ini|properties|groovy",
     "BurntSushi/ripgrep": "rs|toml|yml",
     "heartcombo/devise": "rb|erb",
+    "netty/netty": "java|c",
     "DapperLib/Dapper": "cs",
     "libuv/libuv": "c|h",
     "fail2ban/fail2ban": "py|conf",
     "wikimedia/mediawiki-extensions-Wikibase": "php|js|ts|sql|sh|vue",
 }
 FILES = 70
+REFERENCES = {
+    "rust-lang/reference": r"^src/.*\.md$",
+    "pytest-dev/pytest": r"^doc/en/(?:how-to|reference|explanation)/(?!plugin_list).*\.rst$",
+    "sqlalchemy/sqlalchemy": r"^doc/build/(?:core|faq)/.*\.rst$",
+}
 # Authors, firms and sample accounts do stand in code and manuals. They are left open, not taught as harmless.
 MAY_BE_PERSONAL = regex.compile(
     r"(?im)(?:copyright|author|\(c\)|©|thanks to|credit).*|(?<=@)\w{3,}(?= |$)|"
@@ -87,12 +93,21 @@ def logs():
             ]
         )
 
+    def shortened(name):
+        return regex.sub(r"(?<=\p{Lu}\p{Ll})\p{Ll}{3,}", lambda found: regex.sub("[aeiou]", "", found[0])[:2], name)
+
     def line():
         stamp = pick(
             ["2024-03-05 10:12:44,120 ", "Mar  5 10:12:44 ", "03-05 10:12:44.120  1702  2395 ", "[10:12:44] ", ""]
         )
         logger = pick(
-            [pick(classes), f"{pick(names)}[{value()}]", f"[{pick(names)}] org.{pick(names)}.{pick(classes)}"]
+            [
+                pick(classes),
+                f"{pick(names)}[{value()}]",
+                f"[{pick(names)}] org.{pick(names)}.{pick(classes)}",
+                f"{pick(classes)}: [{shortened(pick(classes))}] {pick(names)}",
+                f"[{pick(classes)}[{pick(names)}={value()}]:{pick(classes)}${pick(classes)}@{random.randrange(999)}]",
+            ]
         )
         message = regex.sub(r"%\w|\{\w*\}", lambda _: value(), pick(messages))
         fields = pick([" ", ", "]).join(
@@ -100,7 +115,7 @@ def logs():
         )
         return f"{stamp}{pick(['INFO ', 'WARN ', 'ERROR ', 'D ', '[notice] ', ''])}{logger}: {message} {fields}"
 
-    return [harmless("en", "\n".join(line() for _ in range(3))) for _ in range(2500)]
+    return [harmless("en", "\n".join(line() for _ in range(3))) for _ in range(5000)]
 
 
 def manuals():
@@ -114,6 +129,14 @@ def manuals():
         for path in sample(paths, 40):
             lines = regex.sub(r"(?<=.{150}\.) ", "\n", text_of(repository, path))
             yield from (harmless("en", stretch) for stretch in stretches(lines, 8))
+
+
+def references():
+    for repository, pattern in REFERENCES.items():
+        for path in paths_in(repository, regex.compile(pattern)):
+            # Manuals that are shown as plain text have quotes for their markup.
+            text = regex.sub(r"(?::\w+:)?`+", random.choice(['"', '"', "`", ""]), text_of(repository, path))
+            yield from (harmless("en", stretch) for stretch in stretches(text, 30))
 
 
 def contracts():
@@ -162,6 +185,7 @@ SOURCES = {
     "en-code": code,
     "en-logs": logs,
     "en-manuals": manuals,
+    "en-references": references,
     "en-contracts": contracts,
     **{f"{language}-handbook": lambda language=language: handbook(language) for language in LANGUAGES},
     **{f"{language}-commands": lambda language=language: commands(language) for language in LANGUAGES},
@@ -169,8 +193,4 @@ SOURCES = {
 }
 
 if __name__ == "__main__":
-    for name, rows in SOURCES.items():
-        path = WORK / "harmless" / f"{name}.jsonl"
-        if not path.exists():
-            random.seed(0)
-            documents.write(path, rows())
+    documents.write_missing(WORK / "harmless", SOURCES)

@@ -139,9 +139,13 @@ def write_uses():
     for language in SPACELESS:
         documents.write(WORK / "words" / f"{language}.jsonl", [sure[language]])
     table = {hash_of(key): sum(level << 2 * at for at, level in enumerate(levels)) for key, levels in uses.items()}
+    write_bytes_by_hash("word-uses.bin", table)
+
+
+def write_bytes_by_hash(name, table):
     hashes = sorted(table)
     rows = bytes(table[each] for each in hashes) + bytes(-len(hashes) % 4)
-    (ASSETS / "word-uses.bin").write_bytes(np.array([len(hashes), *hashes], "<u4").tobytes() + rows)
+    (ASSETS / name).write_bytes(np.array([len(hashes), *hashes], "<u4").tobytes() + rows)
 
 
 def write_pieces():

@@ -30,8 +30,8 @@ def listed(locale, kind):
 
 
 @cache
-def listed_people():
-    return {name for locale in AVAILABLE_LOCALES for name in listed(locale, "st_names")}
+def listed_people(kind="st_names"):
+    return {name for locale in AVAILABLE_LOCALES for name in listed(locale, kind)}
 
 
 @cache

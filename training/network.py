@@ -15,7 +15,8 @@ FEATURES, COMMON_WORDS, RARE_WORDS, PIECES = range(4)
 TRIGRAM_ROWS = 1 << 15
 USE_ROWS = TRIGRAM_ROWS + 320 + 64
 CUE_ROWS = USE_ROWS + 256 + 160
-FEATURE_ROWS = CUE_ROWS + 96
+SENSE_ROWS = CUE_ROWS + 96
+FEATURE_ROWS = SENSE_ROWS + 256 + 8
 # For each block: how far it looks to either side, and the width of its hidden layer.
 STEPS, HIDDEN_WIDTHS = [1, 2, 4, 8, 1], [96, 64, 48, 32, 48]
 # How fast the cues of earlier tokens fade, for the near and the far past, and those of later ones.

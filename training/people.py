@@ -8,6 +8,7 @@ from random import choice, randint
 import regex
 from faker.config import AVAILABLE_LOCALES
 
+import dictionaries
 import documents
 import names
 from documents import NAMES, SPACELESS, WORK
@@ -27,6 +28,7 @@ LOCALES = {
     "zh": "zh_CN zh_CN zh_CN zh_TW",
 }
 SCRIPTS = {"ru": r"\p{Cyrillic}", "ja": r"\p{Han}\p{Hiragana}\p{Katakana}ー", "zh": r"\p{Han}"}
+KOREAN_SYLLABLES = "ji min seo jun ha eun soo young jae hee sung ho yeon hyun jin mi".split()
 # For each case, endings and what they become. The first that fits counts.
 CASES = {
     "ru": {
@@ -102,7 +104,7 @@ def seen(language):
     """The names in labelled text, by label, and its everyday words."""
     found = defaultdict(set)
     for path in sorted(WORK.glob(f"*/{language}-*.jsonl")):
-        if path.name == "en-varied.jsonl" or (path.parent.name == "harmless" and language == "en"):
+        if path.name == "en-varied.jsonl" or (path.parent.name in ("harmless", "conversations") and language == "en"):
             continue
         for document in documents.read(path):
             for text, label, *chance in document["pieces"]:
@@ -123,6 +125,10 @@ def everyday_word(language):
     if language in SPACELESS or (language not in ("en", "it") and sometimes(0.5)):
         word = choice(guessed(language, "O"))
         return word if language == "de" else word.lower()
+    if language == "de" and sometimes(0.5):
+        return choice(dictionaries.german_words())
+    if language in ("en", "it") and sometimes(0.4):
+        return choice(dictionaries.single_words(language))
     return choice(seen(language)["O"])
 
 
@@ -142,6 +148,8 @@ def name_part(language, kind):
         return choice(pick(listed("ja", kind), names.japanese_names(kind), names.japanese_names(kind)[:2500]))
     if language != "ru" and sometimes(0.45 if language == "en" else 0.15):
         return choice(choice(foreign(kind)))
+    if language != "ru" and sometimes(0.2 if language == "en" else 0.05):
+        return choice(dictionaries.latin_names(kind))
     if sometimes(0.25 if kind == "last_names" else 0.1):
         return choice(guessed(language, "PERSON"))
     return choice(pick(listed(language, kind), made(language, kind[:-1])))
@@ -150,6 +158,16 @@ def name_part(language, kind):
 def first(language):
     if language == "zh" and sometimes(0.3):
         return pick("小", "老", "阿") + last(language)
+    # Any word may be someone's name, and many names are in no list.
+    if language == "en" and sometimes(0.015):
+        return everyday_word(language).capitalize()
+    if language not in ("ru", *SPACELESS) and sometimes(0.05):
+        start, end = (name_part(language, "first_names") for _ in range(2))
+        return start[: randint(2, 4)] + end[-randint(3, 5) :].lower()
+    if language == "en" and sometimes(0.01):
+        return f"{choice(KOREAN_SYLLABLES).title()}-{choice(KOREAN_SYLLABLES)}"
+    if language not in SPACELESS and sometimes(0.08):
+        return choice(terms(language, "nickname"))
     return name_part(language, "first_names")
 
 
@@ -261,6 +279,8 @@ def organization(language):
         stem = pick(
             last(language), city(language), word + pick(everyday_word(language), "ly", "ix", "wood", "field", "Tech")
         )
+        if stem.startswith(word) and sometimes(0.3):
+            return stem
         return f"{stem} {choice(terms('en', pick('institution', 'institution', 'hospital')))}"
     return choice(
         pick(made(language, "company"), guessed("ja", "ORGANIZATION"))

@@ -4,6 +4,7 @@ Where the teachers disagree, either answer is right.
 """
 
 import csv
+import html
 import io
 import json
 import os
@@ -15,6 +16,8 @@ from pathlib import Path
 import jieba.posseg
 import regex
 import spacy
+import torch
+import transformers
 
 import documents
 from documents import PROJECT, WORD, WORK, from_spans
@@ -55,6 +58,24 @@ def by_spacy(language, texts):
         yield [(each.start_char, each.end_char, KINDS[each.label_]) for each in doc.ents if each.label_ in KINDS]
 
 
+def by_bert(texts):
+    tagger = transformers.pipeline("ner", "dslim/bert-base-NER", aggregation_strategy="first", dtype=torch.bfloat16)
+    # Texts of one length go faster together.
+    ordered = sorted(set(texts), key=len)
+    found = dict(zip(ordered, tagger(ordered, batch_size=32)))
+    for text in texts:
+        names = [each for each in found[text] if each["entity_group"] in KINDS]
+        yield [(each["start"], each["end"], KINDS[each["entity_group"]]) for each in names]
+
+
+def by_teachers(language, texts):
+    if language == "en":
+        return [by_spacy("en", texts), by_bert(texts)]
+    if language == "zh":
+        return [by_spacy("zh", texts), by_jieba(texts)]
+    return [by_spacy(teacher, texts) for teacher in (language, "wiki") if teacher in MODELS]
+
+
 def by_jieba(texts):
     for text in texts:
         spans, at = [], 0
@@ -92,9 +113,30 @@ def vote(language, text, opinions, proper=None):
     return from_spans(language, text, [tuple(span) for span in spans if span[2] != "O"])
 
 
+def voted(language, texts):
+    return [vote(language, text, opinions) for text, *opinions in zip(texts, *by_teachers(language, texts))]
+
+
+def sentences(paragraphs):
+    found = (each.strip() for text in paragraphs for each in regex.split(r"(?<=\p{Ll}{3}[.?!]) +(?=\p{Lu})|\n", text))
+    return list(dict.fromkeys(each for each in found if len(each) > 12))
+
+
 def treebank(language, name, *parts):
-    repository, texts, propers = f"UniversalDependencies/UD_{name}", [], []
-    for path in paths_in(repository, regex.compile(rf"^[^/]*-ud-(?:{'|'.join(parts)})\.conllu$")):
+    repository = f"UniversalDependencies/UD_{name}"
+    paths = paths_in(repository, regex.compile(rf"-ud-(?:{'|'.join(parts)})\.conllu$"))
+    return parsed(language, repository, paths)
+
+
+def web_english():
+    repository, folder = "UniversalDependencies/UD_English-EWT", "not-to-release"
+    names = text_of(repository, f"{folder}/file-lists/files.train").split()
+    return parsed("en", repository, [f"{folder}/sources/{name}" for name in names])
+
+
+def parsed(language, repository, paths):
+    texts, propers = [], []
+    for path in paths:
         for block in text_of(repository, path).strip().split("\n\n"):
             text = regex.search(r"# text = (.*)", block)[1].replace("``", "«").replace("&#39;&#39;", "»")
             names = regex.findall(r"(?m)^\d+\t([^\t]+)\t[^\t]+\tPROPN", block)
@@ -102,7 +144,7 @@ def treebank(language, name, *parts):
             propers.append(
                 {found.start() for name in names for found in regex.finditer(rf"\b{regex.escape(name)}", text)}
             )
-    teachers = [by_spacy(teacher, texts) for teacher in (language, "wiki") if teacher in MODELS]
+    teachers = by_teachers(language, texts)
     return [vote(language, text, opinions, proper) for text, proper, *opinions in zip(texts, propers, *teachers)]
 
 
@@ -110,8 +152,25 @@ def chinese():
     rows = [
         row for part in ("trial", "dev") for row in json.loads(text_of("ymcui/cmrc2018", f"data/cmrc2018_{part}.json"))
     ]
-    texts = [sentence for row in rows for sentence in regex.findall(r"[^。]+。", row["context_text"])]
-    return [vote("zh", text, opinions) for text, *opinions in zip(texts, by_spacy("zh", texts), by_jieba(texts))]
+    return voted("zh", [sentence for row in rows for sentence in regex.findall(r"[^。]+。", row["context_text"])])
+
+
+def italian():
+    corpus = text_of("dhfbk/simpitiki", "corpus/simpitiki-v1.xml")
+    edits = (html.unescape(each) for each in regex.findall(r"(?s)<before>(.*?)</before>", corpus))
+    texts = sentences(regex.sub(r"</?del>", "", each) for each in edits)
+    return voted("it", [text for text in texts if "[...]" not in text])
+
+
+def polish():
+    articles = json.loads(text_of("ipipan/poquad", "data.json"))["data"]
+    return voted("pl", sentences(each["context"] for article in articles for each in article["paragraphs"]))
+
+
+def russian():
+    """Wikinews articles, without the set's own labels."""
+    paths = paths_in("nerel-ds/NEREL", regex.compile(r"^NEREL-v1.1/train/.*\.txt$"))
+    return voted("ru", sentences(text_of("nerel-ds/NEREL", path) for path in paths))
 
 
 def english(texts):
@@ -134,12 +193,7 @@ def varied():
         for path in sorted(WORK.glob("[at]*/en-*.jsonl"))
         for row in documents.read(path)[:10_000]
     ]
-    texts = [
-        sentence
-        for text in texts
-        for sentence in regex.split(r"(?<=\p{Ll}{3}[.?!]) +(?=\p{Lu})|\n", text)
-        if len(sentence) > 12
-    ]
+    texts = sentences(texts)
     vocabulary = pipeline("en").vocab
     words = [vocabulary.strings[key] for key in vocabulary.vectors.key2row]
     lists = {
@@ -180,9 +234,7 @@ def rulings():
         regex.sub(r" (?=[,.;:)])|(?<=\() ", "", " ".join(line.split(" ")[0] for line in block.splitlines()))
         for block in blocks
     ]
-    return [
-        vote("de", text, opinions) for text, *opinions in zip(texts, by_spacy("de", texts), by_spacy("wiki", texts))
-    ]
+    return voted("de", texts)
 
 
 def chats():
@@ -221,12 +273,19 @@ SOURCES = {
     "fr-sequoia": lambda: treebank("fr", "French-Sequoia", "train", "dev"),
     "it-markit": lambda: treebank("it", "Italian-MarkIT", "train", "dev"),
     "it-twittiro": lambda: treebank("it", "Italian-TWITTIRO", "train", "dev"),
+    "it-parlamint": lambda: treebank("it", "Italian-ParlaMint", "train"),
+    "it-simpitiki": italian,
+    "pl-poquad": polish,
+    "pt-gsd": lambda: treebank("pt", "Portuguese-GSD", r"train-0[0-7]\d\d"),
+    "pt-porttinari": lambda: treebank("pt", "Portuguese-Porttinari", "dev"),
+    "ru-wikinews": russian,
     "nl-lassy": lambda: treebank("nl", "Dutch-LassySmall", "dev"),
     "nl-alpino": lambda: treebank("nl", "Dutch-Alpino", "dev"),
     "pl-lfg": lambda: treebank("pl", "Polish-LFG", "dev"),
     "ru-gsd": lambda: treebank("ru", "Russian-GSD", "dev"),
     "ru-taiga": lambda: treebank("ru", "Russian-Taiga", "dev"),
     "zh-cmrc": chinese,
+    "en-web": web_english,
     "en-gap": lambda: english(
         table("google-research-datasets/gap-coreference", "gap-development.tsv", "Text", delimiter="\t")
     ),
@@ -243,8 +302,4 @@ SOURCES = {
 }
 
 if __name__ == "__main__":
-    for name, rows in SOURCES.items():
-        path = WORK / "taught" / f"{name}.jsonl"
-        if not path.exists():
-            random.seed(0)
-            documents.write(path, rows())
+    documents.write_missing(WORK / "taught", SOURCES)

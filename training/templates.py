@@ -8,10 +8,13 @@ import regex
 
 from documents import PROJECT, SPACELESS
 from people import pick, sometimes, terms
+from repositories import git
 from values import language_file, piece_for
 
 CHOICE = regex.compile(r"⟦([^⟦⟧]*)⟧")
 SLOT = regex.compile(r"⟨([\w:]+)⟩")
+# Each of their short texts stands for a whole kind of mistake, so they come more often.
+CONTRASTS = ("contrasts", "texting", "accounts", "things")
 SLOTS_BY_LABEL = {
     "PERSON": "name name inverted first last",
     "ORGANIZATION": "org",
@@ -34,7 +37,7 @@ SLOTS_BY_LABEL = {
 }
 # What else a label with other uses stands before.
 OTHER_VALUES = {
-    "PERSON": "product heading department job ident status software user",
+    "PERSON": "product heading department job job ident status status software user user",
     "ORGANIZATION": "department status",
     "LOCATION": "status ident host",
     "STREET_ADDRESS": "ip email hex",
@@ -44,13 +47,21 @@ OTHER_VALUES = {
     "BANK_ACCOUNT": "status product",
     "ID_NUMBER": "n status uuid",
 }
+PLACEHOLDERS = {
+    r"(?:\w+_)?(?:user_?(?:name)?|login)\d?": "user",
+    r"(?:\w+_)?(?:password|passphrase)": "password",
+    r"(?:\w+_)?(?:token|secret|api_key)": "secret",
+    r"phone_number": "phone",
+    r"path/to/.*": "file",
+    r"(?:\w+_)?host(?:name)?": "host",
+    r"(?:\w+_)?name": "ident",
+}
 
 
 @cache
 def texts_of(language):
     paths = sorted((PROJECT / "training/texts" / language).glob("*.txt"))
-    # A contrast stands for a whole kind of mistake, so it comes more often.
-    paths += [path for path in paths if path.stem == "contrasts"] * 3
+    paths += [path for path in paths if path.stem in CONTRASTS] * 4
     return [text.strip("\n") for path in paths for text in path.read_text().split("\n====\n")]
 
 
@@ -73,9 +84,12 @@ def field(language):
         (choice(lists["impersonal"]), pick("amount", "num", "n", "sku", "status", "big")),
         (
             choice(terms(language, "heading")),
-            pick("amount", "num", "status", "product", "department", "job", "heading"),
+            pick("amount", "num", "status", "product", "department", "job", "heading", "term", "dish", "software"),
         ),
-        (choice(terms(language, "heading")), pick("amount", "n", "status", "product", "name", "city", "date", "email")),
+        (
+            choice(terms(language, "heading")),
+            pick("amount", "n", "status", "product", "name", "city", "date", "email", "serial"),
+        ),
         (f"{thing} {pick('id', 'number', 'no')}", pick("num", "big", "sku", "hex", "uuid")),
         (f"{thing} name", pick("product", "heading", "ident", "class", "software")),
         (
@@ -118,8 +132,8 @@ def cell(language):
     """As the detector shows the model a cell or a JSON value: after its heading, or alone."""
     if sometimes(0.7):
         return "{}: {}".format(*headed(language, 1)[0])
-    harmless = "heading product status department job greeting closing ident class software drug num amount sku"
-    return f"⟨{choice(pick(harmless, 'name name first last inverted org city address street').split())}⟩"
+    harmless = "heading product status department job greeting closing ident class software drug num amount sku term dish setting error file"
+    return f"⟨{choice(pick(harmless, 'name name first last inverted org city address street serial').split())}⟩"
 
 
 def answer(language):
@@ -132,6 +146,26 @@ def answer(language):
 
 def record(language):
     return fill(pick(form, form, table, cell, cell, cell, cell, cell, answer, answer)(language), language)
+
+
+@cache
+def command_lines():
+    lines = git("tldr-pages/tldr", "grep", "-h", "^`", "HEAD", "--", "pages").decode().splitlines()
+    personal = [line for line in lines if regex.search(r"\{\{(?:user_?(?:name)?|password|passphrase)\}\}", line)]
+    return personal, lines
+
+
+def command(language):
+    """A tldr page's example, with values where it has placeholders."""
+
+    def slot(found):
+        if found[1].startswith("["):
+            return choice(found[1][1:-1].split("|"))
+        name = next((name for pattern, name in PLACEHOLDERS.items() if regex.fullmatch(pattern, found[1])), None)
+        return f"⟨{name}⟩" if name else found[1].split("|")[0]
+
+    line = regex.sub(r"\{\{(.*?)\}\}", slot, choice(choice(command_lines())).strip("`"))
+    return fill(pick("", "$ ", "# ", "⟨user⟩@⟨host⟩:~$ ", "RUN ", "+ ") + line, language)
 
 
 def working_text(language):

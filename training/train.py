@@ -85,11 +85,12 @@ def batches(sources):
         ids = np.array(ids[bounds[0] : bounds[-1]])
         targets = torch.from_numpy(np.array(targets[first : first + BATCH]))
         texts = ((targets & STARTS_DOCUMENT) > 0).cumsum(0)
-        by_token, by_text = np.random.rand(2, BATCH), np.random.rand(BATCH + 1)[texts]
-        rare, uses, cues = (np.repeat(each, np.diff(bounds)) for each in (*by_token, by_text))
+        by_token, by_text = np.random.rand(3, BATCH), np.random.rand(BATCH + 1)[texts]
+        rare, uses, senses, cues = (np.repeat(each, np.diff(bounds)) for each in (*by_token, by_text))
         is_left_out = (ids >> 24 == RARE_WORDS) & (rare < 0.12)
         is_left_out |= (ids >= network.USE_ROWS) & (ids < network.CUE_ROWS) & (uses < 0.15)
-        is_left_out |= (ids >= network.CUE_ROWS) & (ids < network.FEATURE_ROWS) & (cues < 0.15)
+        is_left_out |= (ids >= network.CUE_ROWS) & (ids < network.SENSE_ROWS) & (cues < 0.15)
+        is_left_out |= (ids >= network.SENSE_ROWS) & (ids < network.FEATURE_ROWS) & (senses < 0.2)
         yield (
             ids,
             torch.from_numpy(bounds[:-1] - bounds[0]).long(),

@@ -12,11 +12,12 @@ export WORK POSTS SPACY_MODELS
 # Otherwise each step hands its memory back to the system, which halves the speed.
 export MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=2000000000
 
+packages=(mecab-ipadic enamdict debian-handbook wordnet-base hunspell-en-med witalian wngerman)
 if [ ! -d "$WORK/debian/usr" ]; then
-  (cd "$WORK/debian" && apt-get download mecab-ipadic enamdict debian-handbook && for each in *.deb; do dpkg -x "$each" .; done)
+  (cd "$WORK/debian" && apt-get download "${packages[@]}" && for each in *.deb; do dpkg -x "$each" .; done)
 fi
 cd "$(dirname "$0")"
-for step in annotated harmless teach lexicon; do python "$step.py"; done
+for step in annotated harmless conversations teach lexicon senses; do python "$step.py"; done
 python generate.py "${5:-8}"
 python train.py "${4:-30000}"
 cp "$WORK"/weights/*.bin ../libs/pii/assets/

@@ -8,8 +8,10 @@ from random import choice, randint
 
 import regex
 
+import dictionaries
+import documents
 import people
-from documents import ASSETS, SPACELESS
+from documents import ASSETS, SPACELESS, WORK
 from people import made, pick, sometimes, terms
 
 ALPHABETS = {
@@ -20,6 +22,7 @@ ALPHABETS = {
     "%": "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789",
     "!": "!!!#@$*_-?&%+",
 }
+OWN_SCRIPT = ("ru", *SPACELESS)
 NUMBER_WORDS = "zero oh one two three four five six seven eight nine ten eleven twelve fifteen nineteen".split()
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 
@@ -51,7 +54,7 @@ def identifier(_):
 
 
 def plain(language, maker):
-    value = maker("en" if language in ("ru", *SPACELESS) else language)
+    value = maker("en" if language in OWN_SCRIPT else language)
     return regex.sub(r"[^a-z]", "", unicodedata.normalize("NFD", value.lower())) or "anna"
 
 
@@ -76,6 +79,33 @@ def user(language):
     )
 
 
+@cache
+def nicknames():
+    chats = documents.read(WORK / "conversations/en-ubuntu.jsonl")
+    found = {text for chat in chats for text, label in chat["pieces"] if label.startswith("USERNAME")}
+    return sorted(found - set(dictionaries.wordnet()))
+
+
+def handle(language):
+    """As people call themselves in games and forums."""
+    one, two = (plain(language, pick(people.everyday_word, people.everyday_word, people.first)) for _ in range(2))
+    number = shaped("", "#", "##", "###", "_##", "20##")
+    return pick(
+        choice(nicknames()),
+        choice(nicknames()),
+        user(language),
+        f"{one.title()}{two.title()}{number}",
+        f"{one}{pick('_', '', '.')}{two}{shaped('#', '##', '_x', '_tv', '_')}",
+        f"{pick('xX', 'xx_', 'Xx_', 'x_', 'its', 'the', 'lil_', 'Sir', 'not_')}{pick(one, one.title())}{pick('', 'Xx', '_xX', number)}",
+        f"{one}#{shaped('####')}",
+        one.translate(str.maketrans("oei", "031")) + shaped("#", "##", "_#"),
+    )
+
+
+def passphrase(language):
+    return pick(" ", " ", "-", ".").join(plain(language, people.everyday_word) for _ in range(randint(3, 5)))
+
+
 def password(language):
     def word():
         value = plain(language, pick(people.everyday_word, people.everyday_word, people.first))
@@ -96,6 +126,8 @@ def password(language):
         lambda: word() + joint + word() + tail,
         lambda: word() + joint + word() + joint + pick(word(), tail),
         lambda: word() + tail + word(),
+        lambda: word() + joint + shaped("#", "##") + joint + word(),
+        lambda: word().translate(str.maketrans("oei", "031")) + word().title(),
         lambda: shaped("%" * randint(7, 16)),
         lambda: shaped("".join(pick(*"%%%%!") for _ in range(randint(6, 14))).join("%%")),
         lambda: choice(terms("en", "word")),
@@ -118,6 +150,7 @@ def date(language, years=(2015, 2027)):
         f"{day:02}.{month:02}.{year}",
         f"{month}/{day}/{year % 100:02}",
         f"{day}-{month}-{year}",
+        f"{day}.{month}.{year % 100:02}",
     ]
     if language in SPACELESS:
         return pick(f"{year}年{month}月{day}日", f"{year}/{month}/{day}", figures[0])
@@ -197,7 +230,55 @@ def namesakes():
 
 
 def namesake(language):
-    return choice(namesakes()) if sometimes(0.9) else people.last(language)
+    return choice(pick(namesakes(), namesakes(), dictionaries.medical_namesakes()))
+
+
+def own_or_public(name, public):
+    """The written lists hold what is common, and the public ones much more that is rare."""
+    return lambda language: choice(
+        public() if language not in OWN_SCRIPT and sometimes(0.35) else terms(language, name)
+    )
+
+
+@cache
+def software():
+    firms = set(people.seen("en")["ORGANIZATION"])
+    return [name for name in dictionaries.brands() if name not in firms] + dictionaries.commands()
+
+
+def thing(language):
+    if language != "en":
+        return pick(people.everyday_word(language), choice(terms(language, "dish")))
+    return choice(dictionaries.wordnet(pick("artifact", "artifact", "food", "food", "animal", "plant", "substance")))
+
+
+def job(language):
+    is_public = language == "en" and sometimes(0.3)
+    return choice(dictionaries.wordnet("role")).title() if is_public else choice(terms(language, "job"))
+
+
+def first_in_chat(language):
+    name = people.first(language)
+    return pick(name, name.lower(), name.lower(), name.lower())
+
+
+def ratio(_):
+    whole = pick(3, 4, 5, 5, 5, 6, 7, 10, 10, 10, 12, 20, 30)
+    return f"{randint(0, whole)}{pick('', '', '', '', '.5')}/{whole}"
+
+
+def error_code(_):
+    words = [word.upper() for word in code_words(2)]
+    return pick(
+        f"{pick('E_', 'ERR_', 'E', '')}{words[0]}",
+        "_".join(words),
+        shaped("E##", "F##", "E-###", "ORA-#####", "0x8007^^^^", "ERR###", "P0###", "TS####", "SQLSTATE #####", "####"),
+    )
+
+
+def file_name(_):
+    endings = "pdf csv xlsx docx zip tar.gz pem p12 crt key jks kdbx gpg json yml sql log png mp4 txt bak 7z"
+    return f"{code_name(_)}{shaped('', '', '_v#', '-20##', '#')}.{choice(endings.split())}"
 
 
 def stamp(_):
@@ -213,13 +294,16 @@ def stamp(_):
 SLOTS = {
     "name": ("PERSON", people.name),
     "first": ("PERSON", people.first),
+    "who": ("PERSON", first_in_chat),
     "last": ("PERSON", people.last),
+    "eponymous": ("PERSON", namesake),
     "initial": ("PERSON", people.initial),
     "inverted": ("PERSON", people.inverted),
     "patronymic": ("PERSON", people.patronymic),
     "kana": ("PERSON", people.kana),
     "pinyin": ("PERSON", people.romanised),
     "org": ("ORGANIZATION", people.organization),
+    "foreign": ("ORGANIZATION", lambda _: choice(people.seen("en")["ORGANIZATION"])),
     "city": ("LOCATION", people.city),
     "region": ("LOCATION", people.region),
     "country": ("LOCATION", lambda language: choice(made(language, "country", 300))),
@@ -236,6 +320,7 @@ SLOTS = {
     "year": ("DATE_TIME|O", lambda _: str(randint(1930, 2027))),
     "age": ("AGE", age),
     "id": ("ID_NUMBER", identifier),
+    "serial": ("ID_NUMBER", lambda _: shaped("?" * pick(1, 1, 2, 3) + pick("", "", "-") + "#" * randint(6, 9))),
     "digits": ("ID_NUMBER", digits),
     "natid": ("ID_NUMBER", lambda language: pick(choice(made(language, "ssn", 500)), identifier(language))),
     "plate": ("ID_NUMBER", lambda language: choice(made(language, "license_plate", 500))),
@@ -253,6 +338,8 @@ SLOTS = {
     "spoken": ("ID_NUMBER|PHONE_NUMBER", spoken),
     "pin": ("PASSWORD", lambda _: shaped("####", "####", "######", "### ###", "####?", "#####")),
     "user": ("USERNAME", user),
+    "handle": ("USERNAME", handle),
+    "passphrase": ("PASSWORD", passphrase),
     "password": ("PASSWORD", password),
     "secret": ("PASSWORD", secret),
     # Shapes find these, so the model may pass over them.
@@ -270,6 +357,21 @@ SLOTS = {
     "uuid": ("O", lambda _: str(uuid.UUID(int=random.getrandbits(128)))),
     "term": ("O", lambda language: " ".join(people.noun(language) for _ in range(pick(1, 1, 2)))),
     "namesake": ("O", namesake),
+    "drug": ("O", own_or_public("drug", dictionaries.medical_words)),
+    "lab": ("O", own_or_public("lab", dictionaries.medical_words)),
+    "software": ("O", own_or_public("software", software)),
+    "thing": ("O", thing),
+    "job": ("O", job),
+    "ratio": ("O", ratio),
+    "error": ("O", error_code),
+    "file": ("O", file_name),
+    "caps": ("O", lambda _: pick(shaped("???", "????"), *map(str.upper, code_words(2)))),
+    "course": (
+        "O",
+        lambda _: (
+            pick(*"BIO CHEM CS MATH PSYC HIST ENGL PHYS LAW NURS STAT".split()) + shaped(" ###", "###", "-###", " ####")
+        ),
+    ),
     "sku": (
         "O",
         lambda _: shaped("??-###", "???-####", "?####", "??###", "???-##?-?", "??##", "???-####-???", "?????##"),

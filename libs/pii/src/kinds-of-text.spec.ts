@@ -1,4 +1,4 @@
-import { itFinds } from '../test/marked';
+import { expectFinds, itFinds } from '../test/marked';
 
 describe('clinical notes', () =>
   itFinds(`
@@ -6,6 +6,8 @@ describe('clinical notes', () =>
     «Ana|PERSON»'s disease is better, says Mr. «Hickman|PERSON».
     «Gu|PERSON» said that she and Dr. «Vanco|PERSON» would come.
     HPI: she comes back Tues «4/2|DATE_TIME».
+    started vanco and zosyn. lytes repleted. hct stable. dtr «susan|PERSON» in to visit.
+    ID: VANCO AND CEFEPIME. ENDO: RISS. Klebsiella and Pseudomonas grew.
     DR «SMALL|PERSON» NOTIFIED.
     Mother died at «74|AGE». He is in his late «80|AGE»s, and she had her «93|AGE»rd birthday.
     A «54|AGE»F referred for pain 7/10, seen «3/14 and 3/16|DATE_TIME». Beeper «33412|PHONE_NUMBER»`));
@@ -16,7 +18,7 @@ describe('records with fields by position', () =>
     NK1|1|«LONG|PERSON»^«WILL|PERSON»⏎PV1|1|I|||||«004777|ID_NUMBER»^«STRONG|PERSON»^«MARK|PERSON» NK1|2|«LOVE|PERSON»^«JOY|PERSON»
     PID|user|cpu|command
     BEGIN:VCARD⏎N:«Best|PERSON»;«Hope|PERSON»;;;⏎ADR;TYPE=home:;;«Old Mill|STREET_ADDRESS»;«Hope Mills|LOCATION»;;«28348|POSTAL_CODE»;⏎END:VCARD
-    P<«UTOERIKSSON|PERSON»<<«ANNA|PERSON»<<<<<<<<<<<<<<<<<<<<<<<<<⏎«L898902C36UTO7408122F1204159ZE184226B<<<<<10|ID_NUMBER»`));
+    P<UTO«ERIKSSON|PERSON»<<«ANNA|PERSON»<<<<<<<<<<<<<<<<<<<<<<<<<⏎«L898902C36UTO7408122F1204159ZE184226B<<<<<10|ID_NUMBER»`));
 
 describe('references to variables', () =>
   itFinds(`
@@ -95,3 +97,23 @@ describe('addresses', () =>
     Send it to «Plot 12, Sector 5, Dwarka, New Delhi 110075|STREET_ADDRESS».
     Send it to «RR 2 Box 41, Ames IA|STREET_ADDRESS».
     It is in «Tokyo|LOCATION» «150-0002|POSTAL_CODE».`));
+
+describe('accounts', () =>
+  itFinds(`
+    CREATE ROLE «mgarcia|USERNAME» WITH LOGIN;⏎REVOKE ALL ON invoices FROM «tnakamura|USERNAME»;
+    [Server thread/INFO]: «NightOwl_tv|USERNAME» joined the game
+    the password «Tr0ub4dor"&3|PASSWORD» stopped working
+    UPDATE users SET user_pass = MD5('«Lighthouse#8|PASSWORD»');`));
+
+describe('neighbours', () =>
+  itFinds(`
+    «+353 87 555 0142|PHONE_NUMBER» / «1988-03-14|DATE_TIME»
+    row 7a64db90-e94f-42aa-8dec-4c1a6d362804 was copied on «8dec|DATE_TIME»
+    Search by name or number, e.g. the last one.
+    O valor é de no mínimo R$ 420.000,00.
+    She fell on «Christmas Eve|DATE_TIME». We sell Christmas trees.
+    Bed  Patient     MRN       Diet⏎A1   «Ana Ruiz|PERSON»    «H0582214|HEALTHCARE_ID»  Soft⏎A2   -- empty --⏎A3   «Tom Baker|PERSON»   «H0477930|HEALTHCARE_ID»  Soft`));
+
+describe('a column of states', () => {
+  it('holds places, also where one is a name too', () => expectFinds('«AL|LOCATION»', { context: 'state' }));
+});

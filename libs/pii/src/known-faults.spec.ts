@@ -3,11 +3,10 @@ import { createScanner } from '.';
 
 // Each gives the right answer, which the model does not reach yet. Once one passes, move it to its kind's tests.
 describe('known faults', () => {
-  it.failing.each([
-    'started vanco and zosyn. lytes repleted. hct stable. dtr «susan|PERSON» in to visit.',
-    'ID: VANCO AND CEFEPIME. ENDO: RISS. Klebsiella and Pseudomonas grew.',
-    'It is «five five five, zero one four two|PHONE_NUMBER», not one two three four five six.',
-  ])('%s', (marked) => expectFinds(marked));
+  it.failing.each(['It is «five five five, zero one four two|PHONE_NUMBER», not one two three four five six.'])(
+    '%s',
+    (marked) => expectFinds(marked),
+  );
 
   it.failing('a boarding pass is no password', () => {
     expect(createScanner().find([{ text: 'printed', context: 'boarding pass' }])).toEqual([[]]);

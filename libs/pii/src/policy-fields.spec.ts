@@ -145,3 +145,11 @@ it('moves a doubtful date in the order of day and month that another shows', () 
   );
   expect(to! - from!).toBe(7 * 86_400_000);
 });
+
+it('of two rules for one field, the pointer counts and neither is taken for a typo', () => {
+  const policy = { fields: { note: 'keep', '/a/note': 'label' } };
+  expect(redact('{"a":{"note":"abc"}}', { policy })).toEqual(
+    expect.not.objectContaining({ unmatchedFields: expect.anything() }),
+  );
+  expect(redact('{"a":{"note":"abc"},"note":"def"}', { policy }).text).toBe('{"a":{"note":"[CUSTOM]"},"note":"def"}');
+});

@@ -8,9 +8,11 @@ import { moved } from './finding';
 import { findInCell } from './labels/cells';
 import { cueOf, headsThings, MAX_HEADING } from './labels/headings';
 import { findLabelled } from './labels/labelled';
+import type { Label } from './language/cues';
 import { TAGGER } from './model/tagger';
 import type { Finding, Passage, Span } from './scanner-types';
 import { findShapes, isCertain } from './shapes';
+import { outsideUuids } from './shapes/uuids';
 import { findInRecords } from './structure/records';
 import { normalize } from './text/normalize';
 import { splitIdentifier, tokenize, type Token } from './text/tokens';
@@ -67,9 +69,17 @@ export class Reader {
         passage.isHeading
           ? namesSomeone(whole, each)
           : !isUnderThings || !['LOCATION', 'ORGANIZATION'].includes(each.type);
-      for (const each of guessed) if (fits(each)) ranked.push(each);
+      const named = label?.kind === 'person' ? asInvertedName(whole, guessed, before.length) : guessed;
+      for (const each of named) if (fits(each)) ranked.push(this.asHeaded(each, label, text.length));
     }
-    return { findings: own(joinAddresses(whole, settle(whole, ranked))), unreadable: own(legibility.runsIn(tokens)) };
+    const findings = joinAddresses(whole, settle(whole, outsideUuids(whole, ranked)));
+    return { findings: own(findings), unreadable: own(legibility.runsIn(tokens)) };
+  }
+
+  /** Under `state`, a cell such as `AL` or `Virginia` is a place. Where places are kept, the doubt stands. */
+  private asHeaded(guess: Finding, label: Label | undefined, cellLength: number): Finding {
+    const isPlace = label?.kind === 'place' && guess.type === 'PERSON' && guess.end - guess.start === cellLength;
+    return isPlace && this.isRedacted(label.type) ? { ...guess, type: label.type } : guess;
   }
 
   /** They may overlap. The earlier of two has the better claim. */
@@ -97,6 +107,9 @@ export class Reader {
       const isClaimed = next < claimed.length && claimed[next]!.start < finding.end;
       const goesOn = isClaimed && finding.type === 'PASSWORD' && finding.start >= claimed[next]!.start;
       if (!isClaimed || goesOn || NAME_TYPES.has(finding.type)) findings.push(finding);
+      // As an account's number does after a sort code that looks like a date.
+      else if (/^ \d{6,}$/.test(text.slice(claimed[next]!.end, finding.end)))
+        findings.push({ ...finding, type: 'ID_NUMBER', start: claimed[next]!.end + 1 });
     }
     return findings;
   }
@@ -130,6 +143,13 @@ function namesSomeone(text: string, { type, start, end }: Finding): boolean {
   if (type === 'PERSON' && /\S \S|^\p{Lo}/u.test(value)) return true;
   const isName = (word: string) => TAGGER.isName(word) && !TAGGER.isOrdinary(word);
   return (type === 'PERSON' || type === 'USERNAME') && value.split('.').some(isName);
+}
+
+/** A cell of names that is two words and a comma holds one person, as `Family, Given`. */
+function asInvertedName(text: string, guesses: Finding[], cellStart: number): Finding[] {
+  const isTwoNames = guesses.length === 2 && guesses.every(({ type }) => type === 'PERSON');
+  const isInverted = isTwoNames && /^\p{L}+, \p{L}+$/u.test(text.slice(cellStart));
+  return isInverted ? [moved(guesses[0]!, cellStart, text.length)] : guesses;
 }
 
 const shifted = (finding: Finding, by: number) => moved(finding, finding.start + by, finding.end + by);

@@ -1,6 +1,7 @@
 import { actionFor, type Policy } from '@blotter/policy';
 import { moved } from '../finding';
 import type { Finding, Passage, Remembered } from '../scanner-types';
+import { outsideUuids } from '../shapes/uuids';
 import { syntaxInFragment } from '../structure/json-syntax';
 import { detached } from '../text/characters';
 import type { View } from '../text/rewrite';
@@ -82,7 +83,7 @@ export class Decider {
   /** Adds the values that were found elsewhere, and gives the findings at the offsets of the source. */
   finish({ passage, text, toSource, findings }: Reading): Finding[] {
     const isFilled = findings[0]?.start === 0 && findings[0].end === text.length;
-    const hits = isFilled ? [] : notWithin(this.knownIn(text), findings);
+    const hits = isFilled ? [] : outsideUuids(text, notWithin(this.knownIn(text), findings));
     const repeats = this.withoutExempt(
       text,
       hits.filter((hit) => mayRepeatIn(passage, text, hit)),

@@ -56,13 +56,12 @@ export class Fields {
     return [...new Set(names)].filter((name) => !this.matched.has(name));
   }
 
-  /** The rule for a field, or else for the nearest one that holds it. */
+  /** The rule for a field, or else for the nearest one that holds it. A pointer says more than a name. */
   ruleAt(field: FieldPath | undefined): Rule | undefined {
     for (let node = field; node && this.rules.length > 0; node = node.parent) {
-      const rule = this.rules.find((each) => selects(each, node));
-      if (!rule) continue;
-      this.matched.add(rule.name);
-      return rule;
+      const rules = this.rules.filter((each) => selects(each, node));
+      for (const { name } of rules) this.matched.add(name);
+      if (rules.length > 0) return rules.find(({ steps }) => steps) ?? rules[0];
     }
     return undefined;
   }

@@ -6,7 +6,7 @@ import { isPlaceholder } from '../labels/placeholders';
 import { KINDS } from '../model/kinds';
 import { TAGGER, type Guess } from '../model/tagger';
 import type { Finding } from '../scanner-types';
-import { isUnit, looksCounted } from '../shapes/shape';
+import { CURRENCIES, isUnit, looksCounted } from '../shapes/shape';
 import { isInCode, isMadeOfWords } from '../structure/code';
 import { countDigits, wordSet } from '../text/characters';
 import { EMAIL_WORD, Gap, LINK_WORD, type Token } from '../text/tokens';
@@ -16,7 +16,9 @@ import { Case } from '../text/words';
 export const NAME_TYPES = wordSet('PERSON ORGANIZATION LOCATION STREET_ADDRESS');
 /** What a guess needs under a label that speaks against it, or as a heading. */
 export const PLAIN = 0.9;
+const CERTAIN = 0.98;
 const UNSPACED = 0.12;
+const ALSO_A_NAME = 0.2;
 const EVERYDAY = 0.3;
 const LIKELY = 0.4;
 const NEVER = Infinity;
@@ -33,6 +35,7 @@ const KINDS_OF_LABEL: Partial<Record<string, ReadonlySet<string>>> = {
   POSTAL_CODE: wordSet('postcode'),
   USERNAME: wordSet('username'),
 };
+const IS_PROPORTION = /^\d+\/(?!19|20)\d{3,}$/;
 const JOINING_SYMBOLS: Partial<Record<string, string>> = { PASSWORD: '!#$%&*+-.?@^_~', USERNAME: '_-' };
 
 /** @param isCell Whether the text is one value under a heading. */
@@ -44,9 +47,9 @@ export function findingOf(
   isCell: boolean,
 ): Finding | undefined {
   const kind = kindOf(guess, isRedacted);
-  const first = kind === 'PERSON' ? afterTitle(tokens, guess.first, guess.last) : guess.first;
+  const first = kind === 'PERSON' ? afterTitle(tokens, beforeHyphen(tokens, guess.first), guess.last) : guess.first;
   const symbols = JOINING_SYMBOLS[kind];
-  const last = symbols ? endOfWord(tokens, guess.last, symbols) : guess.last;
+  const last = symbols ? endOfWord(tokens, guess.last, symbols) : endOfNumber(tokens, guess.last);
   if (first > last || tokens[first]!.word === EMAIL_WORD || tokens[first]!.word === LINK_WORD) return undefined;
   // Under `login`, a word that looks like a password is a user's name.
   const label =
@@ -69,18 +72,33 @@ export function findingOf(
   if (mayBeVerb && TAGGER.isOrdinary(value)) return undefined;
   // A cell or a file's name has no sentence for the model to go by.
   const isAlone = first === last && last === tokens.length - 1 && (isCell || first === 0) && NAME_TYPES.has(kind);
+  if (isAlone && guess.score < EVERYDAY && TAGGER.isOrdinary(value)) return undefined;
   if (isAlone && tokens[first]!.word.case !== Case.Caseless && !TAGGER.isName(value)) {
     if (TAGGER.isOrdinary(value)) return undefined;
     if (tokens[first]!.word.case === Case.Lower) finding.score = Math.min(finding.score, LIKELY);
   }
   // Code stays code, unless a word in it is plainly someone's.
-  const mayBeCode = isIdentifier(tokens, first, last) && (guess.score < PLAIN || !/\d/.test(value));
+  const mayBeCode = isIdentifier(tokens, first, last) && !isPlainlySomeones(kind, value, guess.score);
   return mayBeCode && isInCode(text, finding) ? undefined : finding;
+}
+
+/** As `tulip77` is, or the `mgarcia` of `CREATE ROLE mgarcia`. */
+function isPlainlySomeones(kind: string, value: string, score: number): boolean {
+  if (/\d/.test(value)) return score >= PLAIN;
+  return kind === 'USERNAME' && score >= CERTAIN && /^\p{Ll}+$/u.test(value) && !isMadeOfWords(value);
+}
+
+/** The model may begin at the second half of `Hyun-woo`. */
+function beforeHyphen(tokens: readonly Token[], first: number): number {
+  const isJoined =
+    tokens[first]?.gap === Gap.None && tokens[first - 1]?.word.text === '-' && tokens[first - 1]!.gap === Gap.None;
+  const half = isJoined ? tokens[first - 2]?.word : undefined;
+  return half?.case === Case.Capitalised && !TAGGER.isOrdinary(half.text) ? first - 2 : first;
 }
 
 /** The least score at which a name counts. An everyday word is far more often just that. */
 function doubtOfName(tokens: readonly Token[], first: number, last: number, kind: string): number {
-  if (isNumberedThing(tokens, first, last)) return NEVER;
+  if (isNumberedThing(tokens, first, last) || isDottedLetters(tokens, first, last)) return NEVER;
   if (hasRole(tokens[first - 1]?.cue, 'titles') && tokens[first]!.word.case === Case.Capitalised) return 0;
   const { text, case: spelling } = tokens[last]!.word;
   // `mGarcia` and `JohnSmith` are names, and `n.peerEpoch` and `LoadBalancer` are not.
@@ -96,7 +114,7 @@ function doubtOfName(tokens: readonly Token[], first: number, last: number, kind
     const isAbbreviation = word.text.length < (word.case === Case.Capitals ? 5 : 3);
     if (!word.isSymbol && !word.hasDigit && !isAbbreviation && !isMadeOfWords(word.text)) return 0;
   }
-  return EVERYDAY;
+  return kind === 'PERSON' && spelling === Case.Capitalised && TAGGER.isName(text) ? ALSO_A_NAME : EVERYDAY;
 }
 
 /** The same for a number, a user name or a password. Most that no label announces are counts, sizes and codes. */
@@ -113,6 +131,7 @@ function doubtOfCode(
   const next = tokens[last + 1];
   if (followsImpersonal(tokens, first) || (kind !== 'AGE' && isCounted && isUnit(next) && next!.gap < Gap.Wide))
     return NEVER;
+  if (isCounted && CURRENCIES.includes(tokens[first - 1]?.word.text ?? ' ')) return NEVER;
   if (kind === 'AGE' || kind === 'DATE_TIME') return LIKELY;
   if (kind === 'ID_NUMBER' && isNumberedThing(tokens, first, last)) return NEVER;
   if (isInIdentifier(tokens, first, last) && kind !== 'ID_NUMBER')
@@ -120,7 +139,7 @@ function doubtOfCode(
   if (label) return isCounted && label.kind === 'secret' ? NEVER : 0;
   if (isCounted) return isCell ? NEVER : 0.8;
   if (kind === 'ID_NUMBER' || value.includes(' ') || !isMadeOfWords(value)) return LIKELY;
-  return kind === 'USERNAME' && /^\p{Ll}+$/u.test(value) ? PLAIN : NEVER;
+  return kind === 'USERNAME' ? PLAIN : NEVER;
 }
 
 /** As a piece of `org.example.Server`, `send_batch` or `close()` is. */
@@ -137,6 +156,12 @@ function isInIdentifier(tokens: readonly Token[], first: number, last: number): 
     (tokens[last + 1]?.gap === Gap.None && joins(last + 1, last + 2))
   );
 }
+
+/** As `e.g` is. Initials have capitals. */
+const isDottedLetters = (tokens: readonly Token[], first: number, last: number) =>
+  tokens
+    .slice(first, last + 1)
+    .every(({ word }) => word.text === '.' || (word.case === Case.Lower && word.text.length === 1));
 
 /** As a flat's number does. */
 const followsStreetWord = (tokens: readonly Token[], first: number) =>
@@ -161,10 +186,17 @@ function endOfWord(tokens: readonly Token[], guessed: number, symbols: string): 
   return last;
 }
 
+/** Or between the groups of a number, as in the postcode `150-0002`. */
+function endOfNumber(tokens: readonly Token[], last: number): number {
+  const [hyphen, group] = [tokens[last + 1], tokens[last + 2]];
+  const isJoined = hyphen?.word.text === '-' && hyphen.gap === Gap.None && group?.gap === Gap.None;
+  return isJoined && tokens[last]!.word.case === Case.Digits && group.word.case === Case.Digits ? last + 2 : last;
+}
+
 function fitsKind(kind: string, value: string): boolean {
   if (NAME_TYPES.has(kind)) return /\p{L}/u.test(value) && (value.length > 1 || /\p{sc=Han}/u.test(value));
   if (kind === 'AGE') return true;
-  if (kind === 'DATE_TIME') return /\d/.test(value) && /\d\D|\D\d|\d{6}/.test(value);
+  if (kind === 'DATE_TIME') return !IS_PROPORTION.test(value) && /\d/.test(value) && /\d\D|\D\d|\d{6}/.test(value);
   // A number may be dictated in words.
   return (
     value.length > 2 && (kind === 'PASSWORD' || kind === 'USERNAME' || countDigits(value) > 1 || /[ -]/.test(value))

@@ -4,6 +4,7 @@ import { TAGGER } from '../model/tagger';
 import { DATE } from '../shapes/dates';
 import { EXTENSION } from '../shapes/phones';
 import { anyOf, sticky } from '../shapes/shape';
+import { isUuid } from '../shapes/uuids';
 import { countDigits, SPACELESS } from '../text/characters';
 import { isPlaceholder } from './placeholders';
 
@@ -31,7 +32,6 @@ const CODE = sticky()`\d(?: \d){9,33}\b|(?:(?:[A-Z]{1,4} ){1,2}(?=[A-Z]{0,3} ?\d
   (?: [A-Z](?![\w']| [a-z]{0,20}(?<=[AI] [a-z]+)))?`;
 const IS_DATE = new RegExp(sticky()`^${DATE}$`.source, 'i');
 const isDate = (value: string) => IS_DATE.test(value);
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 const isAmount = (value: string) =>
   /^\d+\.\d{1,2}$|^\d+(?:st|nd|rd|th|s|px|[km]m?)$|^(?:19|20)\d\d(?:-\d{2,4})?$/.test(value);
@@ -44,7 +44,7 @@ function code(least: number): ValueShape {
       const length = value.replace(/[^A-Za-z\d]/g, '').length;
       if (isField && !isWeak && length >= 3) return true;
       if (length < (isWeak ? least + Number(!isMarked) : 4)) return false;
-      if (isWeak && (isAmount(value) || isDate(value) || UUID.test(value) || /^0x|[a-z]{3}_/.test(value))) return false;
+      if (isWeak && (isAmount(value) || isDate(value) || isUuid(value) || /^0x|[a-z]{3}_/.test(value))) return false;
       // `COVID-19` and `24-hour` are words.
       if (!isField && /^[A-Za-z]{4,}-?\d{1,2}$|^[\d-]+-[a-z]{3,}/.test(value)) return false;
       return countDigits(value) >= (/[A-Za-z]/.test(value) ? 2 : least) && (isMarked || !isAmount(value));
@@ -53,10 +53,12 @@ function code(least: number): ValueShape {
 }
 
 const looksMade = (value: string) => /\d|[^\p{L}\s'!?():;-]|\p{Ll}\p{Lu}/u.test(value);
+/** What shows a quote to be a character of a password. */
+const GOES_ON = String.raw`[!#$%&*@^]?\w`;
 /** In quotes it may hold spaces. Outside them, a sentence's full stop or comma is not part of it. */
 const CREDENTIAL = sticky()`(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')|\d{3} \d{3}\b|
-  [^\s"'<\x60${SPACELESS}](?:[^\s"'<\x60]|["'<](?=\w)){0,499}?
-  (?=[.,]?(?:[\s\x60]|["'](?!\w)|<(?!\d)|$)|,?[${SPACELESS}]|[;&]\w{1,30}(?: \w+){0,2}=|;(?:["\s]|$))`;
+  [^\s"'<\x60${SPACELESS}](?:[^\s"'<\x60]|<(?=\w)|["'](?=${GOES_ON})){0,499}?
+  (?=[.,]?(?:[\s\x60]|["'](?!${GOES_ON})|<(?!\d)|$)|,?[${SPACELESS}]|[;&]\w{1,30}(?: \w+){0,2}=|;(?:["\s]|$))`;
 
 const NAME_WORD = String.raw`\p{L}[\p{L}\p{M}'.・-]{0,39}`;
 /** Free text is taken only from a field with a sure label. The model finds the rest. */

@@ -21,6 +21,20 @@ export interface Lexicon {
   pieces: WordTable;
   /** How common a word is as an everyday word, a person, a place and a firm, in two bits each from the lowest. */
   usesOf(hash: number): number;
+  /** A bit for each `Sense` in whose lists the word is. */
+  sensesOf(hash: number): number;
+}
+
+/** In the order of training/senses.py. */
+export const enum Sense {
+  Everyday = 1,
+  Medical = 2,
+  Thing = 4,
+  Trade = 8,
+  Software = 16,
+  Eponym = 32,
+  GivenName = 64,
+  FamilyName = 128,
 }
 
 export type AddRow = (table: Table, row: number) => void;
@@ -34,13 +48,15 @@ const LENGTHS = 10;
 const GAPS = 4;
 const WORD_START = extended(EMPTY_HASH, 0x2581);
 
-// The first row of each group. training/network.py knows where the uses and cues lie.
+// The first row of each group. training/network.py knows where the uses, cues and senses lie.
 const SHAPES = 2 * TRIGRAMS;
 const FORMS = SHAPES + 8 * LENGTHS * GAPS;
 const USES = FORMS + 64;
 const USE_LEVELS = USES + 256;
 const CUES = USE_LEVELS + 10 * 16;
-export const FEATURE_ROWS = CUES + 96;
+const SENSES = CUES + 96;
+const SENSE_BITS = SENSES + 256;
+export const FEATURE_ROWS = SENSE_BITS + 8;
 
 /** The code points of a word in lower case, without accents, and with every digit as 0. */
 function keyOf(word: string): number[] {
@@ -71,9 +87,18 @@ export function addWordRows(word: Word, lexicon: Lexicon, add: AddRow): void {
   if (word.isSymbol || word.case === Case.Digits) return;
   if (!word.isIdeograph) addPieces(key, lexicon.pieces, add);
   // `tulip77` is made of `tulip`.
-  const uses = lexicon.usesOf(word.hasDigit ? hashOf(word.text.replace(/\d+$/, '')) : hash);
+  const stem = word.hasDigit ? hashOf(word.text.replace(/\d+$/, '')) : hash;
+  const uses = lexicon.usesOf(stem);
   add(Table.Features, USES + uses);
   addUseLevels(uses, 0, add);
+  if (!word.isIdeograph) addSenses(lexicon.sensesOf(stem), add);
+}
+
+/** A word in no list has no row, since the lists are far from whole. */
+function addSenses(senses: number, add: AddRow): void {
+  if (senses === 0) return;
+  add(Table.Features, SENSES + senses);
+  for (let bit = 0; bit < 8; bit++) if (senses & (1 << bit)) add(Table.Features, SENSE_BITS + bit);
 }
 
 function addTrigrams(key: number[], first: number, add: AddRow): void {

@@ -1,7 +1,7 @@
 import { hasRole } from '../language/cues';
 import { Gap, type Token } from '../text/tokens';
 import { Case } from '../text/words';
-import { hashOf } from './features';
+import { hashOf, Sense } from './features';
 import { KINDS } from './kinds';
 import { loadNetwork, OUTPUTS } from './network';
 
@@ -105,8 +105,10 @@ function isGreeting(tokens: readonly Token[], index: number): boolean {
 }
 
 const ADDRESS = KINDS.indexOf('STREET_ADDRESS');
+const USERNAME = KINDS.indexOf('USERNAME');
 
 function beginsAnother({ word, gap }: Token, { beginning, chances, score }: Tagged, wordsBefore: number): boolean {
+  if (gap !== Gap.None && chances[USERNAME]! > score / 2) return true;
   if (word.isSymbol) return false;
   // A lone name and the next are mostly a first and a last one.
   if (wordsBefore === 1 && gap === Gap.Space && word.case === Case.Capitalised) return beginning > 0.95;
@@ -133,6 +135,8 @@ function guessOf(tokens: readonly Token[], run: Tagged[], threshold: number): Gu
   return { first: run.find(belongs)!.index, last: run.findLast(belongs)!.index, score, shares };
 }
 
+const SOMEONES = Sense.GivenName | Sense.FamilyName;
+
 function isOrdinary(word: string): boolean {
   const { weights } = loadNetwork();
   const hash = hashOf(word);
@@ -140,12 +144,16 @@ function isOrdinary(word: string): boolean {
   if (english >= 0 && weights.common.isMarked(english)) return true;
   const uses = weights.usesOf(hash);
   const everyday = uses & 3;
-  return everyday >= 2 && everyday > Math.max((uses >> 2) & 3, (uses >> 4) & 3);
+  const named = Math.max((uses >> 2) & 3, (uses >> 4) & 3);
+  if (everyday >= 2 && everyday > named) return true;
+  return named < 2 && (weights.sensesOf(hash) & (Sense.Everyday | SOMEONES)) === Sense.Everyday;
 }
 
 function isName(word: string): boolean {
-  const uses = loadNetwork().weights.usesOf(hashOf(word));
-  return Math.max((uses >> 2) & 3, (uses >> 4) & 3) >= 2;
+  const { weights } = loadNetwork();
+  const hash = hashOf(word);
+  const uses = weights.usesOf(hash);
+  return Math.max((uses >> 2) & 3, (uses >> 4) & 3) >= 2 || (weights.sensesOf(hash) & Sense.GivenName) !== 0;
 }
 
 export const TAGGER: Model = { guess, isOrdinary, isName };

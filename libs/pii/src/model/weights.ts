@@ -7,7 +7,7 @@ import { WordTable } from './word-table';
 export const WIDTH = 96;
 const RARE_WIDTH = 32;
 const PAGE_BYTES = 0x10000;
-const FILES = ['network.bin', 'common-words.bin', 'rare-words.bin', 'pieces.bin', 'word-uses.bin'];
+const FILES = ['network.bin', 'common-words.bin', 'rare-words.bin', 'pieces.bin', 'word-uses.bin', 'word-senses.bin'];
 
 // TypeScript declares WebAssembly only with the browser's types.
 declare const WebAssembly: { Memory: new (options: { initial: number }) => { buffer: ArrayBuffer } };
@@ -21,6 +21,7 @@ export class Weights implements Lexicon {
   readonly rare: WordTable;
   readonly pieces: WordTable;
   private readonly uses: WordTable;
+  private readonly senses: WordTable;
   private readonly bytes: Uint8Array;
 
   /** @param reserved The bytes to leave free at the start of the memory. */
@@ -31,7 +32,7 @@ export class Weights implements Lexicon {
     const { buffer } = this.memory;
     this.bytes = new Uint8Array(buffer);
     let free = reserved;
-    const [network, common, rare, pieces, uses] = paths.map((path) => {
+    const [network, common, rare, pieces, uses, senses] = paths.map((path) => {
       const address = free;
       free += readInto(this.bytes.subarray(address), path);
       return address;
@@ -41,11 +42,20 @@ export class Weights implements Lexicon {
     this.rare = new WordTable(buffer, rare!, RARE_WIDTH);
     this.pieces = new WordTable(buffer, pieces!, WIDTH);
     this.uses = new WordTable(buffer, uses!, 1);
+    this.senses = new WordTable(buffer, senses!, 1);
   }
 
   usesOf(hash: number): number {
-    const index = this.uses.indexOf(hash);
-    return index < 0 ? 0 : this.bytes[this.uses.rows + index]!;
+    return this.byteIn(this.uses, hash);
+  }
+
+  sensesOf(hash: number): number {
+    return this.byteIn(this.senses, hash);
+  }
+
+  private byteIn(table: WordTable, hash: number): number {
+    const index = table.indexOf(hash);
+    return index < 0 ? 0 : this.bytes[table.rows + index]!;
   }
 }
 

@@ -1,4 +1,5 @@
 import { LANGUAGES, listed, listIn, patternOf } from '../language/languages';
+import { wordsOf } from '../text/characters';
 import { anyOf, END, START, sticky, type Shape } from './shape';
 
 const ENGLISH = LANGUAGES.get('en')!;
@@ -115,6 +116,12 @@ export const DATE_SHAPES: Shape[] = [
     0.4,
     new RegExp(`^${anyOf(namesOf(listIn(ENGLISH, 'months')).map(capitalised))}$`),
     sticky()`(?<=\b${anyOf('[Ii]n since until during last next this early late mid')}[ -])\w+\b(?! [A-Z][a-z])`,
+  ),
+  date(
+    'holiday',
+    0.4,
+    new RegExp(`^${anyOf(listed('holidays').map((holiday) => wordsOf(holiday)[0]!))}$`, 'i'),
+    sticky('i')`(?<=\b${anyOf('on since until born')} )${anyOf(listed('holidays'))}\b`,
   ),
   date(
     'month and day after a word such as `on`',

@@ -59,10 +59,15 @@ export function findShapes(text: string, tokens: readonly Token[]): ShapeFinding
   return findings.length > 1 ? findings.sort((a, b) => a.rank - b.rank) : findings;
 }
 
+/** Most words begin no shape, which one search for each set of flags shows. */
+const ANY_BEGINNING = [...new Set(SHAPES.map(({ at }) => at.flags))].map((flags) => {
+  const sources = SHAPES.filter(({ at }) => at.flags === flags).map(({ at }) => at.source);
+  return new RegExp(sources.join('|'), flags);
+});
+
 function ranksAt(word: string): number[] {
-  let ranks = NONE;
-  for (let rank = 0; rank < SHAPES.length; rank++) if (SHAPES[rank]!.at.test(word)) ranks = [...ranks, rank];
-  return ranks;
+  if (!ANY_BEGINNING.some((beginning) => beginning.test(word))) return NONE;
+  return SHAPES.flatMap(({ at }, rank) => (at.test(word) ? rank : []));
 }
 
 const MOST_DIGITS = 12;

@@ -84,7 +84,8 @@ export const ADDRESS_SHAPES: Shape[] = [
     type: 'URL',
     score: 0.9,
     at: /^:$/,
-    pattern: sticky('i')`://(?<=(?<before>\b[a-z][a-z\d+]{1,15})://)(?!${USER_AND_PASSWORD})${LINK_PART}{2,2000}`,
+    // The scheme says what kind of service it is, and stays as it does before credentials.
+    pattern: sticky('i')`://(?<=\b[a-z][a-z\d+]{1,15}://)(?!${USER_AND_PASSWORD})(?<value>${LINK_PART}{2,2000})`,
     accept: linkLength,
   },
   {

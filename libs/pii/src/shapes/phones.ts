@@ -83,7 +83,7 @@ export const PHONE_SHAPES: Shape[] = [
     'phone number after the 0 that most countries dial first',
     0.7,
     /^0[1-9]\d{0,4}$/,
-    sticky()`${START}(?<!\d:)\d+(?:[ ./-]| [/-] )\d{2,8}(?:[ .-]\d{2,5}){0,3}${END}(?!:\d)`,
+    sticky()`${START}(?<!\d:)\d+(?:[ ./-]| [/-] (?!\d{4}-\d\d-\d\d\b))\d{2,8}(?:[ .-]\d{2,5}){0,3}${END}(?!:\d)`,
     nationalLength,
   ),
   phone(

@@ -40,8 +40,10 @@ export function anyOf(list: string | readonly string[]): string {
 export const START = String.raw`(?<![A-Za-z\d]|\d[./-])`;
 export const END = String.raw`(?![A-Za-z\d]|[./-]\d)`;
 
+export const CURRENCIES = '€$£₽¥';
+
 export const isUnit = (token: Token | undefined): boolean =>
-  !!token && (hasRole(token.cue, 'units') || '%€$£₽'.includes(token.word.text));
+  !!token && (hasRole(token.cue, 'units') || `%${CURRENCIES}`.includes(token.word.text));
 
 /** Whether a value is written as an amount or a range is. */
 export const looksCounted = (value: string): boolean => /^(?:\d{1,14}|\d{1,3}(?:[ .]\d{3})+|\d+[./-]\d+)$/.test(value);

@@ -65,7 +65,8 @@ export function isExpression(text: string, span: Span): boolean {
   if (!name) return /^[[({!]/.test(value) && isInCode(text, span);
   const isCalled =
     /^(?:\((?:[)"'\s]|\d+\)(?:[, ]|$)|[A-Za-z_][\w.]*[,)(=]|$)|\[["':])/.test(value.slice(name.length)) &&
-    !/\d/.test(name.slice(-1));
+    // `Tiger9(x)` may be a password, but `MD5('…')` is none.
+    (!/\d/.test(name.slice(-1)) || /^\(["']/.test(value.slice(name.length)));
   // A command that makes the value, as PowerShell writes it.
   const takesArguments = /^[A-Z][A-Za-z]+-[A-Z][A-Za-z]+ ["'$-]/.test(value);
   return (

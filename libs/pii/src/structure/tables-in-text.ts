@@ -16,6 +16,8 @@ const SPACES = '  ';
 /** A line under the headings, or around a table that a database's client drew. */
 const RULE = /[ \t|+=:\u2500-\u257f-]*(?:\r?\n|$)/y;
 const LONGEST_ROW = 100_000;
+/** Lines of prose may have fewer cells by chance. */
+const LEAST_WIDTH_WITH_REMARKS = 4;
 
 /** A table that adds a part for each way to read each cell. */
 export function tableOf(text: string, parts: Part[]): Table<CellInText> {
@@ -60,6 +62,12 @@ function tableAt(text: string, start: number, line: string): Block | undefined {
     if (next >= text.length) break;
     if (/\n\r?\n/.test(text.slice(end - 1, next))) table.addRow([]);
     row = cellsAt(text, next, best.delimiter);
+    if (fits(row, best.first, best.delimiter) || best.first.cells.length < LEAST_WIDTH_WITH_REMARKS) continue;
+    // A remark or a subheading between two rows is plain text, and the columns go on after it.
+    const following = cellsAt(text, row.next, best.delimiter);
+    if (following.cells.length !== best.first.cells.length) break;
+    parts.push(partAt(text, next, row.next));
+    row = following;
   }
   return { start, end, parts };
 }
