@@ -117,3 +117,17 @@ describe('neighbours', () =>
 describe('a column of states', () => {
   it('holds places, also where one is a name too', () => expectFinds('«AL|LOCATION»', { context: 'state' }));
 });
+
+describe('words that only look personal', () =>
+  itFinds(`
+    GET /api/invoices HTTP/1.1 for invoice «INV-20417|ID_NUMBER»
+    Suivie pour une maladie de Crohn.
+    La maladie de «Marie|PERSON» inquiète Mme «Crohn|PERSON».
+    Pacjentka «Halina Urbaniak|PERSON», choroba Hashimoto.
+    Mieter;Betrag⏎«Jonas Weber|PERSON»;500⏎«Lena Vogel|PERSON»;620⏎«Paul Richter|PERSON»;480⏎Gesamtbetrag;1600`));
+
+describe('house numbers', () =>
+  itFinds(`
+    Wir fahren zur «Lindenstraße 14|STREET_ADDRESS».
+    er fährt zur «Blumengasse 3a|STREET_ADDRESS» und bringt die Pumpe
+    It goes to Ms «Lockhart|PERSON» of «3 Kestrel Rise|STREET_ADDRESS».`));

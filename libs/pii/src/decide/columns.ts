@@ -1,5 +1,7 @@
 import { isPlaceholder } from '../labels/placeholders';
+import { TAGGER } from '../model/tagger';
 import type { Finding } from '../scanner-types';
+import { wordsOf } from '../text/characters';
 import { SURE } from './known-values';
 
 /** A cell after its first reading. */
@@ -26,6 +28,14 @@ const LOOKS: Partial<Record<string, RegExp>> = {
 /** Too low to spread beyond the column. */
 const BY_COLUMN = 0.45;
 
+const isPlainWord = (word: string) => /^\p{Ll}{1,3}$/u.test(word) || (TAGGER.isOrdinary(word) && !TAGGER.isName(word));
+
+/** As a blank does, or the `Total des charges` under a column of tenants. */
+function standsForNobody({ text, findings }: ReadCell, type: string): boolean {
+  if (isPlaceholder(text)) return true;
+  return type === 'PERSON' && !findings.length && wordsOf(text).every(isPlainWord);
+}
+
 /** The finding that is all of a cell. */
 const wholeOf = ({ text, findings: [first] }: ReadCell) =>
   first?.start === 0 && first.end === text.length ? first : undefined;
@@ -47,7 +57,7 @@ export function judgeColumn(cells: readonly ReadCell[]): void {
   for (const cell of cells) {
     const whole = wholeOf(cell);
     if (whole && whole.score < DOUBTFUL && sure < (1 - MOST) * cells.length) cell.findings = [];
-    else if (!whole && type && LOOKS[type]?.test(cell.text) && !isPlaceholder(cell.text)) {
+    else if (!whole && type && LOOKS[type]?.test(cell.text) && !standsForNobody(cell, type)) {
       cell.findings = [
         { type, start: 0, end: cell.text.length, score: cell.findings[0]?.score ?? BY_COLUMN, reason: 'column' },
       ];

@@ -24,6 +24,7 @@ const LIKELY = 0.4;
 const NEVER = Infinity;
 /** A kind that the policy keeps gives way to a person's that has this much of the chance. */
 const MAY_WELL_BE = 0.15;
+const PLACE = KINDS.indexOf('LOCATION');
 const PERSONAL = [KINDS.indexOf('PERSON'), KINDS.indexOf('USERNAME')];
 /** So many tokens back, a label still says what kind of number or secret a value is. */
 const LABEL_REACH = 14;
@@ -46,10 +47,11 @@ export function findingOf(
   isRedacted: (type: string) => boolean,
   isCell: boolean,
 ): Finding | undefined {
-  const kind = kindOf(guess, isRedacted);
+  const house = houseNumberOf(tokens, guess);
+  const kind = house ? 'STREET_ADDRESS' : kindOf(guess, isRedacted);
   const first = kind === 'PERSON' ? afterTitle(tokens, beforeHyphen(tokens, guess.first), guess.last) : guess.first;
   const symbols = JOINING_SYMBOLS[kind];
-  const last = symbols ? endOfWord(tokens, guess.last, symbols) : endOfNumber(tokens, guess.last);
+  const last = symbols ? endOfWord(tokens, guess.last, symbols) : endOfNumber(tokens, house ?? guess.last);
   if (first > last || tokens[first]!.word === EMAIL_WORD || tokens[first]!.word === LINK_WORD) return undefined;
   // Under `login`, a word that looks like a password is a user's name.
   const label =
@@ -99,6 +101,7 @@ function beforeHyphen(tokens: readonly Token[], first: number): number {
 /** The least score at which a name counts. An everyday word is far more often just that. */
 function doubtOfName(tokens: readonly Token[], first: number, last: number, kind: string): number {
   if (isNumberedThing(tokens, first, last) || isDottedLetters(tokens, first, last)) return NEVER;
+  if (namesDisease(tokens, first, last)) return NEVER;
   if (hasRole(tokens[first - 1]?.cue, 'titles') && tokens[first]!.word.case === Case.Capitalised) return 0;
   const { text, case: spelling } = tokens[last]!.word;
   // `mGarcia` and `JohnSmith` are names, and `n.peerEpoch` and `LoadBalancer` are not.
@@ -162,6 +165,23 @@ const isDottedLetters = (tokens: readonly Token[], first: number, last: number) 
   tokens
     .slice(first, last + 1)
     .every(({ word }) => word.text === '.' || (word.case === Case.Lower && word.text.length === 1));
+
+/** A place such as `Lindenstraße` is an address once a number follows it. */
+function houseNumberOf(tokens: readonly Token[], { last, shares }: Guess): number | undefined {
+  const number = tokens[last]!.word.hasDigit ? last : last + 1;
+  const street = tokens[number - 1];
+  const isHouse = tokens[number]?.gap === Gap.Space && /^\d{1,3}[a-z]?$/i.test(tokens[number].word.text);
+  const isStreet = hasRole(street?.cue, 'streets') && street!.word.text.length > 7 && shares[PLACE]! > 0.5;
+  return isHouse && isStreet && !isUnit(tokens[number + 1]) ? number : undefined;
+}
+
+/** As in `maladie de Crohn`. A given name there is more likely the patient's. */
+function namesDisease(tokens: readonly Token[], first: number, last: number): boolean {
+  const before = tokens[first - 1];
+  const isAfterWord = hasRole(before?.cue, 'diseases') && tokens[last]!.gap === Gap.Space;
+  const isOneName = first === last || (first + 1 === last && tokens[first]!.cue === before?.cue);
+  return isAfterWord && isOneName && TAGGER.isEponym(tokens[last]!.word.text);
+}
 
 /** As a flat's number does. */
 const followsStreetWord = (tokens: readonly Token[], first: number) =>

@@ -45,8 +45,8 @@ function code(least: number): ValueShape {
       if (isField && !isWeak && length >= 3) return true;
       if (length < (isWeak ? least + Number(!isMarked) : 4)) return false;
       if (isWeak && (isAmount(value) || isDate(value) || isUuid(value) || /^0x|[a-z]{3}_/.test(value))) return false;
-      // `COVID-19` and `24-hour` are words.
-      if (!isField && /^[A-Za-z]{4,}-?\d{1,2}$|^[\d-]+-[a-z]{3,}/.test(value)) return false;
+      // `COVID-19`, `HTTP/1.1` and `24-hour` are words.
+      if (!isField && /^[A-Za-z]{4,}(?:-?\d{1,2}|\/\d\.\d)$|^[\d-]+-[a-z]{3,}/.test(value)) return false;
       return countDigits(value) >= (/[A-Za-z]/.test(value) ? 2 : least) && (isMarked || !isAmount(value));
     },
   };

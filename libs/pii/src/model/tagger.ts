@@ -23,6 +23,8 @@ export interface Model {
   isOrdinary(word: string): boolean;
   /** Whether it is known as the name of a person or a place, as those two are. */
   isName(word: string): boolean;
+  /** Whether medicine has named something after it, and it is no given name. */
+  isEponym(word: string): boolean;
 }
 
 /** What the odds of each kind count for. A missed person costs most, and a doubtful number is seldom anyone's. */
@@ -135,7 +137,7 @@ function guessOf(tokens: readonly Token[], run: Tagged[], threshold: number): Gu
   return { first: run.find(belongs)!.index, last: run.findLast(belongs)!.index, score, shares };
 }
 
-const SOMEONES = Sense.GivenName | Sense.FamilyName;
+const hasSense = (hash: number, senses: number) => (loadNetwork().weights.sensesOf(hash) & senses) !== 0;
 
 function isOrdinary(word: string): boolean {
   const { weights } = loadNetwork();
@@ -146,14 +148,17 @@ function isOrdinary(word: string): boolean {
   const everyday = uses & 3;
   const named = Math.max((uses >> 2) & 3, (uses >> 4) & 3);
   if (everyday >= 2 && everyday > named) return true;
-  return named < 2 && (weights.sensesOf(hash) & (Sense.Everyday | SOMEONES)) === Sense.Everyday;
+  return named < 2 && hasSense(hash, Sense.Everyday) && !hasSense(hash, Sense.GivenName | Sense.FamilyName);
 }
 
 function isName(word: string): boolean {
   const { weights } = loadNetwork();
   const hash = hashOf(word);
   const uses = weights.usesOf(hash);
-  return Math.max((uses >> 2) & 3, (uses >> 4) & 3) >= 2 || (weights.sensesOf(hash) & Sense.GivenName) !== 0;
+  return Math.max((uses >> 2) & 3, (uses >> 4) & 3) >= 2 || hasSense(hash, Sense.GivenName);
 }
 
-export const TAGGER: Model = { guess, isOrdinary, isName };
+const isEponym = (word: string): boolean =>
+  hasSense(hashOf(word), Sense.Eponym) && !hasSense(hashOf(word), Sense.GivenName);
+
+export const TAGGER: Model = { guess, isOrdinary, isName, isEponym };

@@ -1,9 +1,11 @@
-import { patternOf } from '../language/languages';
+import { listed, patternOf } from '../language/languages';
 import { anyOf, END, START, sticky, type Shape } from './shape';
 
 const ANGLE = String.raw`\d{1,3}° ?(?:\d\d?(?:\.\d{1,6})?['′] ?(?:\d\d?(?:\.\d{1,6})?(?:"{1,2}|''|″) ?)?)`;
 
-const STREET = anyOf('St Street Ave Avenue Rd Road Blvd Boulevard Ln Lane Dr Drive Ct Way Pkwy Hwy');
+const STREET =
+  anyOf(`St Street Ave Avenue Rd Road Blvd Boulevard Ln Lane Dr Drive Ct Way Pkwy Hwy Close Crescent Gardens
+  Grove Mews Rise Terrace`);
 
 export const PLACE_SHAPES: Shape[] = [
   {
@@ -18,9 +20,17 @@ export const PLACE_SHAPES: Shape[] = [
     name: 'house number and street',
     type: 'STREET_ADDRESS',
     score: 0.5,
-    at: /^[1-9]\d{1,4}$/,
-    pattern: sticky()`${START}\d+ (?:[NSEW]{1,2}\.? )?(?:[A-Z][a-z]{2,20} ){1,3}${STREET}(?![\w-]|\.? [A-Z][a-z])`,
+    at: /^[1-9]\d{0,4}$/,
+    // One digit alone may count things, as in `2 Hard Drive`.
+    pattern: sticky()`${START}(?:\d{2,}|(?<=\b(?:at|of|to) )\d) (?:[NSEW]{1,2}\.? )?(?:[A-Z][a-z]{2,20} ){1,3}${STREET}(?![\w-]|\.? [A-Z][a-z])`,
     isDoubtful: true,
+  },
+  {
+    name: 'street in one word and house number',
+    type: 'STREET_ADDRESS',
+    score: 0.5,
+    at: new RegExp(`^\\p{L}{3,}${anyOf(listed('streetEndings'))}$`, 'u'),
+    pattern: sticky('u')`\p{L}+\.? \d{1,3}[a-z]?${END}(?! ?${anyOf(listed('units'))}\b)`,
   },
   {
     name: 'coordinates',
