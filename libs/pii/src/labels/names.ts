@@ -20,7 +20,9 @@ export function afterTitle(tokens: readonly Token[], first: number, last: number
 const isTitle = (tokens: readonly Token[], index: number, last: number) =>
   hasRole(tokens[index]!.cue, 'titles') &&
   !tokens[index]!.word.isIdeograph &&
-  (index < last ? tokens[index]!.word.text !== 'Don' : /^(?:m[rs]s?|dr|sir|madam)$/i.test(tokens[index]!.word.text));
+  (index < last || tokens[index + 1]?.word.case === Case.Capitalised
+    ? tokens[index]!.word.text !== 'Don'
+    : /^(?:m[rs]s?|dr|sir|madam)$/i.test(tokens[index]!.word.text));
 
 /** Cuts the words after a sure label down to the name or address that they begin with. */
 export function nameIn(text: string, tokens: readonly Token[], words: Finding): Finding | undefined {
