@@ -81,3 +81,13 @@ describe('CSV', () => {
     await fc.assert(property, { seed: 1 });
   });
 });
+
+it.each([
+  ['+303-555-0178', '456 352 0403', '+456 352 0403'],
+  ['303-555-0178', '-73.98', '-73.98'],
+  ['303-555-0178', '+1 456 352 0403', "'+1 456 352 0403"],
+  ['+303-555-0178', 'cmd|1', "'+cmd|1"],
+])('writes %s with the stand-in %s as %s', async (value, standIn, cell) => {
+  const replacer = replacing(() => standIn);
+  expect(await redactText('a.csv', `a,b\n1,${value}`, { replacer })).toBe(`a,b\n1,${cell}`);
+});

@@ -3,16 +3,20 @@ import { type EditableText, overwrite, slice, whole } from '../core/editable-tex
 import { inspectValue } from '../core/encoded-content.js';
 import { type Cell, Table } from '../core/table.js';
 import { corrupt } from '../document-error.js';
-import type { Format } from '../format.js';
+import type { About, Format } from '../format.js';
 import { openTextFile } from '../text/text-file.js';
 
 const SAMPLE_CHARACTERS = 32_768;
 const FORMULA_START = /^[=+\-@]/;
+const NEGATIVE_NUMBER = /^-\d+(?:[.,]\d+)?$/;
+const SIGNED_DIGITS = /^[+-][\d\s().,/x-]+$/;
 
 export const readCsv: Format = (bytes, job) => {
   const { content, write } = openTextFile(bytes, job);
   const delimiter = delimiterOf(content.text.slice(0, SAMPLE_CHARACTERS));
-  const table = new Table((cell, about) => inspectValue(cell, job, about), undefined, true);
+  const inspect = (cell: EditableText, about: About) => inspectValue(cell, job, about);
+  // It is never ended, since a lone row of CSV is the headings of an empty table.
+  const table = new Table(inspect, inspect);
   for (let at = 0, row = 1; at < content.text.length; row++) {
     const { cells, next, isUnclosed } = rowAt(content.text, at, delimiter);
     if (isUnclosed) throw corrupt('CSV file', `a quotation mark in row ${row} is never closed`);
@@ -50,10 +54,15 @@ function quoted(value: string): string {
   return `"${value.replaceAll('"', '""')}"`;
 }
 
+/** A number, or a phone number that had its sign before, must stay as it is in other files, or it would not join. */
+function becomesFormula(value: string, edited: string): boolean {
+  if (!FORMULA_START.test(edited) || value.startsWith('=') || NEGATIVE_NUMBER.test(edited)) return false;
+  return !(value[0] === edited[0] && SIGNED_DIGITS.test(edited));
+}
+
 function cellText(source: EditableText, value: string, delimiter: string): EditableText {
   return whole(value, (edited) => {
-    // A spreadsheet would run a stand-in such as +1 555 0100 as a formula.
-    const text = FORMULA_START.test(edited) && !value.startsWith('=') ? `'${edited}` : edited;
+    const text = becomesFormula(value, edited) ? `'${edited}` : edited;
     const needsQuotes = source.text.startsWith('"') || text.includes(delimiter) || /["\r\n]/.test(text);
     overwrite(source, needsQuotes ? quoted(text) : text);
   });

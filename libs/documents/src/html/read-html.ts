@@ -61,7 +61,9 @@ export function inspectHtml(source: string, job: Job, place: Place): () => strin
       if (gap) add(fixed(gap));
       const [first, start] = [pieces.length, length];
       const cells = node.tagName === 'tr' ? [] : undefined;
-      walk(node, depth + 1, node.tagName === 'table' ? new TableInText() : table, cells);
+      const ownTable = node.tagName === 'table' ? new TableInText() : undefined;
+      walk(node, depth + 1, ownTable ?? table, cells);
+      if (ownTable) rereadings.push(...ownTable.end());
       if (isCell) row?.push(cellOf(pieces.slice(first, first + MAX_CELL_PIECES), start));
       if (cells) rereadings.push(...(table?.addRow(cells) ?? []));
       if (gap && !isCell && pieces.length > first) add(fixed(gap));

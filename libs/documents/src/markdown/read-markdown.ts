@@ -41,7 +41,7 @@ export const readMarkdown: Format = (bytes, job) => {
   for (const match of content.text.matchAll(TABLE)) {
     takeProse(match.index);
     const { source, line } = take(match.index + match[0].length);
-    readTable(source, line, new Table(inspect));
+    readTable(source, line, new Table(inspect, inspect));
   }
   takeProse(content.text.length);
   return write;
@@ -59,6 +59,7 @@ function readTable(source: EditableText, firstLine: number, table: Table): void 
     });
     if (line++ !== firstLine + 1) table.addRow(cells);
   }
+  table.end();
 }
 
 function labelledIn(prose: string): Rereading[] {
@@ -70,11 +71,13 @@ function labelledIn(prose: string): Rereading[] {
   let table: TableInText | undefined;
   const row: Array<{ text: string; start: number }> = [];
   for (const { 0: all, 1: begins, 2: endsRow, 3: text = '', index } of prose.matchAll(HTML_TABLE_PART)) {
-    if (begins) table = new TableInText();
-    else if (!endsRow) row.push({ text, start: index + all.length - text.length });
+    if (begins) {
+      rereadings.push(...(table?.end() ?? []));
+      table = new TableInText();
+    } else if (!endsRow) row.push({ text, start: index + all.length - text.length });
     else for (const cell of table?.addRow(row.splice(0)) ?? []) rereadings.push(cell);
   }
-  return rereadings;
+  return rereadings.concat(table?.end() ?? []);
 }
 
 /** The source without emphasis and escapes. Link targets, comments and code stay, so one reading covers them too. */

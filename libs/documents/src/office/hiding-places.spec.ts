@@ -39,6 +39,56 @@ describe('a form whose first row holds only words', () => {
   });
 });
 
+describe.each<[string, (rows: string[][]) => Promise<string>]>([
+  [
+    'Word',
+    (rows) => {
+      const cell = (text: string) => `<w:tc>${paragraph(run(text))}</w:tc>`;
+      const table = rows.map((row) => `<w:tr>${row.map(cell).join('')}</w:tr>`).join('');
+      return partsOf('a.docx', makeDocx(`<w:tbl>${table}</w:tbl>`), { scanner: createScanner() });
+    },
+  ],
+  [
+    'Excel',
+    (rows) => {
+      const sheet = sheetData(...rows.map((row) => row.map(textCell).join('')));
+      return partsOf('a.xlsx', makeXlsx({ A: sheet }), { scanner: createScanner() });
+    },
+  ],
+  [
+    'HTML',
+    async (rows) => {
+      const table = rows.map((row) => `<tr><td>${row.join('<td>')}`).join('');
+      const mail = `MIME-Version: 1.0\nFrom: a@b.c\nContent-Type: text/html\n\n<table>${table}</table>`;
+      return (await redactText('a.eml', mail, { scanner: createScanner() })).replaceAll('=\r\n', '');
+    },
+  ],
+])('a capitalised first row in %s', (_, redacted) => {
+  const form = ['Surname', 'Young', 'Password', 'Shadow'];
+
+  it('stays as headings if a record follows', async () => {
+    const text = await redacted([['Surname', 'Team', 'Password', 'Remark'], [], ['Young', 'Blue', 'shadow', 'late']]);
+    expect(text).toMatch(/Surname[^]*Team[^]*Password[^]*Remark[^]*\[PERSON\][^]*Blue[^]*\[PASSWORD\][^]*late/);
+  });
+
+  it('stays as headings over rows that hold only capitalised words', async () => {
+    const people = ['Hope', 'Ann', 'Tom'].map((name) => [name, 'B', 'Young', 'Red']);
+    const text = await redacted([['First name', 'Grade', 'Last name', 'House'], ...people]);
+    expect(text).toMatch(/First name[^]*Grade[^]*Last name[^]*House/);
+    expect(text).not.toMatch(/Hope|Young/);
+  });
+
+  const job = ['Department', 'Sales', 'Job title', 'Driver'];
+  it.each([[[form]], [[form, ['Signed']]], [[form, job]], [[form, job, job, job, ['Email', 'no', 'Phone', 'no']]]])(
+    'is a form if none does: %j',
+    async (rows) => {
+      const text = await redacted(rows);
+      expect(text).toMatch(/Surname[^]*\[PERSON\][^]*Password[^]*\[PASSWORD\]/);
+      expect(text).not.toMatch(/Young|Shadow/);
+    },
+  );
+});
+
 it('takes a person out of the names and ids of styles and fonts, wherever they are used', async () => {
   const style = (id: string, name: string, more = '') =>
     `<w:style w:customStyle="1" w:styleId="${id}"><w:name w:val="${name}"/>${more}</w:style>`;

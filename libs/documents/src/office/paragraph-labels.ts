@@ -30,6 +30,6 @@ export class ParagraphLabels {
       this.table = undefined;
       return [];
     }
-    return (this.table ??= new TableInText()).addRow(cells.map(({ 0: text, index: start }) => ({ text, start })));
+    return (this.table ??= new TableInText(false)).addRow(cells.map(({ 0: text, index: start }) => ({ text, start })));
   }
 }

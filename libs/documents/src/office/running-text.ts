@@ -98,7 +98,8 @@ export class RunningText {
     else if (this.control && CONTROL_NAMES.has(`${element.parent?.local} ${local}`)) {
       this.control.names.push(attributeOf(element, 'val')?.text ?? '');
     } else if (local === 'tbl') {
-      const table = new Table((text, about) => this.inspectCell(text, about));
+      const inspect = (text: EditableText, about: About) => this.inspectCell(text, about);
+      const table = new Table(inspect, inspect);
       this.tables.push({ table, row: [], rowNumber: 1, column: 1, span: 1, paragraphs: [], deletions: [] });
     } else if (local === 'gridSpan' && table) table.span = Number(attributeOf(element, 'val')?.text) || 1;
   }
@@ -148,7 +149,7 @@ export class RunningText {
       table.rowNumber++;
       table.column = 1;
     } else if (local === 'tbl') {
-      this.tables.pop();
+      this.tables.pop()?.table.end();
     }
   }
 

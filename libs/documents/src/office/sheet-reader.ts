@@ -2,6 +2,7 @@ import { escapeUTF8 } from 'entities';
 import { format, is_date as isDateFormat } from 'ssf';
 import { type EditableText, encoded, fixed, unescaped, whole } from '../core/editable-text.js';
 import { type Cell, Table } from '../core/table.js';
+import type { About } from '../format.js';
 import { attributeOf, type XmlAttribute, type XmlElement } from '../xml/xml-parser.js';
 import { type Formula, FormulaCells } from './formula-cells.js';
 import { columnNumber, inspectFormula } from './formulas.js';
@@ -87,7 +88,8 @@ interface OpenCell {
 
 /** Reads any XML part of a workbook: what all Office parts have, and cells, formulas and names besides. */
 export class SheetReader extends PartReader {
-  private readonly table = new Table((text, about) => this.inspect(text, about));
+  private readonly inspectCell = (text: EditableText, about: About) => this.inspect(text, about);
+  private readonly table = new Table(this.inspectCell, this.inspectCell);
   private row: OpenCell[] = [];
   private rowNumber = 0;
   private column = 0;
@@ -145,6 +147,8 @@ export class SheetReader extends PartReader {
       this.cell = undefined;
     } else if (element.local === 'row' && element.parent?.local === 'sheetData') {
       this.closeRow();
+    } else if (element.local === 'sheetData') {
+      this.table.end();
     } else {
       if (element.local === 't') this.workbook.strings.notePlainEnd(tagStart);
       super.close(element, tagStart);

@@ -185,10 +185,7 @@ class XmlReader implements XmlHandler {
     const owner = this.frames.at(tableAt);
     this.rowContexts.clear();
     if (owner) {
-      owner.table ??= new Table(
-        (_, { place, contexts }) => contexts && this.rowContexts.set(place?.column, contexts),
-        () => undefined,
-      );
+      owner.table ??= new Table((_, { place, contexts }) => contexts && this.rowContexts.set(place?.column, contexts));
       owner.table.addRow(cells.map(({ column, text }) => ({ content: fixed(text.trim()), column, place: { column } })));
     }
     for (const { column, values } of cells) {
