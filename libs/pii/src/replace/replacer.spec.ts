@@ -157,6 +157,7 @@ describe('a stand-in fits the column of its value', () => {
 
   it.each<[string, string, RegExp]>([
     ['PERSON', 'Ana', /^\p{L}{1,10}$/u],
+    ['PERSON', 'AL', /^[A-Z]{2}$/],
     ['EMAIL_ADDRESS', 'ana.ruiz@mail.com', /^(?=.{1,32}$)[a-z]+(?:\.[a-z]+)+@example\.\w+$/],
     ['SECRET', '\\x416e61', /^\\x[\da-f]{6}$/],
     ['SECRET', `\\x${'41'.repeat(50)}`, /^\\x[\da-f]{100}$/],

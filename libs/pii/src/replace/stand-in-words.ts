@@ -7,6 +7,8 @@ import { inCaseOf, scramble } from './scramble';
 
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 const KANA = /^[\p{sc=Hiragana}\p{sc=Katakana}ー]+$/u;
+/** Or a code that is also a name, such as the state `AL`, in a column of two characters. */
+const INITIALS = /^\p{Lu}{2}$/u;
 const HAN = /\p{sc=Han}/u;
 /** So that a stand-in fits the column that its value does, a name is no longer than that, or than this. */
 const SHORT_NAME = 10;
@@ -61,7 +63,7 @@ export function personLike(value: string, diceFor: DiceFor): string {
 
 /** A given name for a given name, of the same gender where it has one, else a family name. */
 function nameLike(word: string, dice: Dice): string {
-  if (word.length === 1 || KANA.test(word)) return scramble(word, dice);
+  if (word.length === 1 || INITIALS.test(word) || KANA.test(word)) return scramble(word, dice);
   const { listOf, towns, familyNames, womensFamilyNames } = localeOf(languageOf(word));
   const list = listOf.get(word.toLowerCase());
   return dice.pick(list && list !== towns ? list : /[aая]$/iu.test(word) ? womensFamilyNames : familyNames);
