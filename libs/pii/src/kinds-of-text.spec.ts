@@ -123,6 +123,7 @@ describe('words that only look personal', () =>
     GET /api/invoices HTTP/1.1 for invoice «INV-20417|ID_NUMBER»
     Suivie pour une maladie de Crohn.
     La maladie de «Marie|PERSON» inquiète Mme «Crohn|PERSON».
+    Side effect,Frequency in adult patients⏎Nausea,Common⏎Headache,Uncommon⏎Fever,Common
     Pacjentka «Halina Urbaniak|PERSON», choroba Hashimoto.
     Mieter;Betrag⏎«Jonas Weber|PERSON»;500⏎«Lena Vogel|PERSON»;620⏎«Paul Richter|PERSON»;480⏎Gesamtbetrag;1600`));
 

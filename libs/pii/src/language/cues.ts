@@ -22,7 +22,7 @@ export interface Label {
 
 /** The lists of a language's file that the model sees, in the order in which it knows them. */
 export const SEEN_ROLES = ['impersonal', 'months', 'weekdays', 'titles', 'streets', 'ages', 'units'] as const;
-const ROLES = [...SEEN_ROLES, 'things', 'qualifiers', 'of', 'is', 'blanks', 'greetings', 'diseases'] as const;
+const ROLES = [...SEEN_ROLES, 'things', 'qualifiers', 'of', 'is', 'blanks', 'greetings', 'diseases', 'among'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** What a word or phrase is in any language's file. */

@@ -151,6 +151,8 @@ export const splitIdentifier = (text: string): string =>
 /** What a heading or key says of its values, as in `billing Phone`, `SSN (last 4)` or `Name of applicant`. */
 export function cueOfHeading(heading: string): Cue | undefined {
   const words = tokenize(heading.replace(/[([（].*/s, '')).filter(({ word, cue }) => cue ?? !word.isSymbol);
+  // `Frequency in adult patients` holds no patient.
+  if (hasRole(words[0]?.cue, 'impersonal') && hasRole(words[1]?.cue, 'among')) return IMPERSONAL;
   const whose = words.findIndex(({ cue }, index) => index > 0 && hasRole(cue, 'of'));
   let weak: Cue | undefined;
   let isNumbered = false;
