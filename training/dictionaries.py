@@ -12,6 +12,16 @@ from repositories import paths_in, text_of
 
 # WordNet numbers its classes of nouns.
 WORDNET_CLASSES = {"animal": 5, "artifact": 6, "food": 13, "role": 18, "plant": 20, "substance": 27}
+SPELLING_LISTS = {
+    "de": "dict/ngerman",
+    "es": "dict/spanish",
+    "fr": "dict/french",
+    "it": "dict/italian",
+    "nl": "dict/dutch",
+    "pl": "hunspell/pl_PL.dic",
+    "pt": "dict/portuguese",
+    "ru": "hunspell/ru_RU.dic",
+}
 
 
 @cache
@@ -62,16 +72,21 @@ def commands():
 
 
 @cache
-def single_words(language):
-    entries = wordnet() if language == "en" else (DEBIAN / "dict/italian").read_text().split()
-    people = {name.lower() for name in given_names()}
-    return [word for word in entries if word.isalpha() and word.islower() and word not in people]
+def everyday_words(language):
+    """Only German's have capitals, and so have the names among them."""
+    if language == "en":
+        entries = wordnet()
+    else:
+        text = (DEBIAN / SPELLING_LISTS[language]).read_text("iso-8859-2" if language == "pl" else "utf-8")
+        entries = [entry.split("/")[0] for entry in text.split()]
+    return [word for word in entries if word.isalpha() and (word.islower() or language == "de")]
 
 
 @cache
-def german_words():
-    people = {*given_names(), *family_names(), *names.listed_towns()}
-    return [word for word in (DEBIAN / "dict/ngerman").read_text().split() if word not in people and len(word) > 5]
+def plain_words(language):
+    """The everyday words that are no one's name."""
+    people = {name.lower() for name in (*given_names(), *family_names(), *names.listed_towns())}
+    return [word for word in everyday_words(language) if word.lower() not in people and len(word) > 3]
 
 
 @cache
@@ -80,12 +95,9 @@ def latin_names(kind):
     return [name for name in listed if regex.fullmatch(r"\p{Latin}+", name)]
 
 
-@cache
 def spelling_words():
-    """Italian has no word vectors to learn from, and German's capitals do not tell its nouns from names."""
     people = {*given_names(), *names.listed_towns()}
-    words = (word for name in ("italian", "ngerman") for word in (DEBIAN / "dict" / name).read_text().split())
-    return [word for word in words if word not in people]
+    return [word for language in SPELLING_LISTS for word in everyday_words(language) if word not in people]
 
 
 @cache

@@ -122,13 +122,11 @@ def seen(language):
 
 
 def everyday_word(language):
+    if language in ("en", *dictionaries.SPELLING_LISTS) and sometimes(0.35):
+        return choice(dictionaries.plain_words(language))
     if language in SPACELESS or (language not in ("en", "it") and sometimes(0.5)):
         word = choice(guessed(language, "O"))
         return word if language == "de" else word.lower()
-    if language == "de" and sometimes(0.5):
-        return choice(dictionaries.german_words())
-    if language in ("en", "it") and sometimes(0.4):
-        return choice(dictionaries.single_words(language))
     return choice(seen(language)["O"])
 
 

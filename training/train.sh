@@ -12,7 +12,10 @@ export WORK POSTS SPACY_MODELS
 # Otherwise each step hands its memory back to the system, which halves the speed.
 export MALLOC_MMAP_THRESHOLD_=1000000000 MALLOC_TRIM_THRESHOLD_=2000000000
 
-packages=(mecab-ipadic enamdict debian-handbook wordnet-base hunspell-en-med witalian wngerman)
+packages=(
+  mecab-ipadic enamdict debian-handbook wordnet-base hunspell-en-med hunspell-pl hunspell-ru
+  wdutch wfrench witalian wngerman wportuguese wspanish
+)
 if [ ! -d "$WORK/debian/usr" ]; then
   (cd "$WORK/debian" && apt-get download "${packages[@]}" && for each in *.deb; do dpkg -x "$each" .; done)
 fi
