@@ -26,6 +26,7 @@ const WITH_BACKSLASHES = String.raw`[^'\\]*(?:(?:''|\\[^])[^'\\]*)*`;
 const VALUE = valuePattern(WITH_BACKSLASHES);
 const STANDARD_VALUE = valuePattern(`[^']*(?:''[^']*)*`);
 const NEXT_ROW = /\s*,\s*\(/y;
+const IN_DEFINITION = /'(?:[^']|'')*'|--.*|\/\*[^]*?\*\/|[()]|\bCHECK(?=[\s(]+(?<checked>[\w"`]+))/gi;
 const CONSTRAINT = /^(?:primary|foreign|unique|key|index|constraint|check)$/i;
 
 const AS_NUMBER: Syntax = {
@@ -52,12 +53,20 @@ const bare = (name: string) =>
 /** A table's definition holds data only in its strings and comments. `first_name text` names nobody. */
 function definitionAt(text: string, end: number, definitions: string): Block {
   const start = end - definitions.length;
-  const parts = [...definitions.matchAll(/'(?:[^']|'')*'|--.*|\/\*[^]*?\*\//g)];
-  return {
-    start,
-    end,
-    parts: parts.map(({ 0: each, index }) => partAt(text, start + index, start + index + each.length)),
-  };
+  const block: Block = { start, end, parts: [] };
+  // The values that a check allows are read as its column's, so that the rows still pass it.
+  let check: { column: string; depth: number } | undefined;
+  for (const { 0: piece, index, groups } of definitions.matchAll(IN_DEFINITION)) {
+    const [from, to] = [start + index, start + index + piece.length];
+    if (groups!.checked) check = { column: bare(groups!.checked), depth: 0 };
+    else if (piece === '(' || piece === ')') {
+      if (check && (check.depth += piece === '(' ? 1 : -1) === 0) check = undefined;
+    } else if (check && piece.startsWith("'")) {
+      const about = { context: check.column, field: { step: check.column } };
+      block.parts.push(stringAt(text, { start: from + 1, end: to - 1 }, STANDARD, about));
+    } else block.parts.push(partAt(text, from, to));
+  }
+  return block;
 }
 
 /** A comma in a string or in brackets, as in a default or a check, ends no column. */
