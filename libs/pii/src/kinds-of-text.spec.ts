@@ -132,3 +132,5 @@ describe('house numbers', () =>
     Wir fahren zur «Lindenstraße 14|STREET_ADDRESS».
     er fährt zur «Blumengasse 3a|STREET_ADDRESS» und bringt die Pumpe
     It goes to Ms «Lockhart|PERSON» of «3 Kestrel Rise|STREET_ADDRESS».`));
+
+it('a boarding pass is no password', () => expectFinds('printed', { context: 'boarding pass' }));

@@ -1,5 +1,4 @@
 import { expectFinds } from '../test/marked';
-import { createScanner } from '.';
 
 // Each gives the right answer, which the model does not reach yet. Once one passes, move it to its kind's tests.
 describe('known faults', () => {
@@ -7,8 +6,4 @@ describe('known faults', () => {
     '%s',
     (marked) => expectFinds(marked),
   );
-
-  it.failing('a boarding pass is no password', () => {
-    expect(createScanner().find([{ text: 'printed', context: 'boarding pass' }])).toEqual([[]]);
-  });
 });

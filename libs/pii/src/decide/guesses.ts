@@ -51,7 +51,9 @@ export function findingOf(
   const kind = house ? 'STREET_ADDRESS' : kindOf(guess, isRedacted);
   const first = kind === 'PERSON' ? afterTitle(tokens, beforeHyphen(tokens, guess.first), guess.last) : guess.first;
   const symbols = JOINING_SYMBOLS[kind];
-  const last = symbols ? endOfWord(tokens, guess.last, symbols) : endOfNumber(tokens, house ?? guess.last);
+  const last = symbols
+    ? endOfWord(tokens, guess.last, symbols)
+    : endOfNumber(tokens, house ?? beforeNextSentence(tokens, guess));
   if (first > last || tokens[first]!.word === EMAIL_WORD || tokens[first]!.word === LINK_WORD) return undefined;
   // Under `login`, a word that looks like a password is a user's name.
   const label =
@@ -109,6 +111,8 @@ function doubtOfName(tokens: readonly Token[], first: number, last: number, kind
   const isCamelCase = first === last && spelling === Case.Mixed && kind === 'PERSON' && isMadeOfWords(text);
   if (isCamelCase || followsImpersonal(tokens, first) || (kind !== 'PERSON' && isInIdentifier(tokens, first, last)))
     return PLAIN;
+  // As `the Licensor` is.
+  if (kind === 'PERSON' && first === last && /^[Tt]he$/.test(tokens[first - 1]?.word.text ?? '')) return EVERYDAY;
   const isHeading = tokens[first - 1]?.word.text === '#' && (tokens[last + 1]?.gap ?? Gap.Line) === Gap.Line;
   if (isHeading && kind !== 'PERSON') return LIKELY;
   for (let at = first; at <= last; at++) {
@@ -206,7 +210,15 @@ function endOfWord(tokens: readonly Token[], guessed: number, symbols: string): 
   return last;
 }
 
-/** Or between the groups of a number, as in the postcode `150-0002`. */
+/** An address may run on into the everyday word that opens the sentence below it. */
+function beforeNextSentence(tokens: readonly Token[], { first, last }: Guess): number {
+  const [{ word, gap }, next] = [tokens[last]!, tokens[last + 1]];
+  const opensSentence = gap === Gap.Line && next?.gap === Gap.Space && next.word.case === Case.Lower;
+  const isLeftOut = opensSentence && last > first + 2 && TAGGER.isOrdinary(word.text);
+  return isLeftOut && !tokens[last - 1]!.word.isSymbol ? last - 1 : last;
+}
+
+/** The model may stop between the groups of a number, as in the postcode `150-0002`. */
 function endOfNumber(tokens: readonly Token[], last: number): number {
   const [hyphen, group] = [tokens[last + 1], tokens[last + 2]];
   const isJoined = hyphen?.word.text === '-' && hyphen.gap === Gap.None && group?.gap === Gap.None;

@@ -20,5 +20,7 @@ export function followsImpersonal(tokens: readonly Token[], index: number): bool
 export function isNumberedThing(tokens: readonly Token[], first: number, last: number): boolean {
   const word = tokens[first]!.word.hasDigit && tokens[first]!.gap === Gap.Space ? first - 1 : first;
   if (word === last || !isImpersonal(tokens[word]!.cue)) return false;
-  return tokens.slice(word + 1, last + 1).every(({ word }) => word.isSymbol || word.case === Case.Digits || /^[A-Z]\d{1,3}$/.test(word.text));
+  return tokens
+    .slice(word + 1, last + 1)
+    .every(({ word }) => word.isSymbol || word.case === Case.Digits || /^[A-Z]\d{1,3}$/.test(word.text));
 }
