@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { firstText, sendParams, WAIT } from '../support/client';
 import { freePort, Installation } from '../support/installation';
 import { bindingsOn } from './bindings';
-import { api, CLIENTS, newKey, newOAuthClient, newOrganization, newUser } from './support';
+import { api, CLIENTS, newKey, newOAuthClient, newOrganization, newUser, userToken } from './support';
 
 const RAW = 'zelda.fitzgerald@example.com';
 const CONTEXT = 'shared-context';
@@ -194,13 +194,16 @@ describe('every route of the OpenAPI description', () => {
     const open = routes.filter(({ security }) => security?.length === 0).map(({ path }) => path);
     expect(open.sort()).toEqual(['/api/openapi.json', '/api/session']);
     routes = routes.filter(({ security }) => security?.length !== 0);
+    const [user, client] = [await newUser(owner.client), await newOAuthClient(owner.client)];
+    await userToken(sender.url, client, user);
     ids = {
       tasks: redacted.id,
       workspaces: owner.workspaceId,
       environments: owner.environmentId,
       keys: sender.id,
-      users: (await newUser(owner.client)).id,
-      'oauth-clients': (await newOAuthClient(owner.client)).clientId,
+      users: user.id,
+      'oauth-clients': client.clientId,
+      consents: (await api(owner.client, 'GET', '/api/consents')).consents[0].id,
     };
   });
 
@@ -223,8 +226,16 @@ describe('every route of the OpenAPI description', () => {
         expect(await request(client, route)).toMatchObject({ status: 401 });
       // Discovery is for every credential, and the session's routes are for no key.
       if (route.security || `${route.method} ${route.path}` === 'GET /api/workspaces') continue;
+      // Everyone has consents of their own, and a key has none.
+      if (route.path.startsWith('/api/consents')) {
+        const { status, body } = await request(noAdmin, route);
+        expect(route.method === 'GET' ? body : status).toEqual(route.method === 'GET' ? { consents: [] } : 404);
+        continue;
+      }
       const lists = ['/api/tasks', '/api/statistics'].includes(route.path);
-      const client = lists ? noReader : route.path.startsWith('/api/audit') ? noAudit : noAdmin;
+      let client = route.path.startsWith('/api/audit') ? noAudit : noAdmin;
+      if (lists) client = noReader;
+      if (route.path === '/api/principals') client = sender;
       expect(await request(client, route)).toMatchObject({ status: 403 });
     }
     expect(await heads()).toEqual(before);
