@@ -55,6 +55,8 @@ export function findingOf(
     ? endOfWord(tokens, guess.last, symbols)
     : endOfNumber(tokens, house ?? beforeNextSentence(tokens, guess));
   if (first > last || tokens[first]!.word === EMAIL_WORD || tokens[first]!.word === LINK_WORD) return undefined;
+  // In a script that it has not learned, the model's guess is chance.
+  if (tokens[first]!.word.isUnreadable && tokens[last]!.word.isUnreadable) return undefined;
   // Under `login`, a word that looks like a password is a user's name.
   const label =
     labelBefore(tokens, first, kind) ??

@@ -97,7 +97,8 @@ function spreadOf(value: string, type: string, score: number): Known['spreads'] 
   // A short number, such as an age, is mostly something else when it comes again.
   const isShort = value.length < 2 || (!/\p{L}/u.test(value) && countDigits(value) < (type === 'DATE_TIME' ? 5 : 4));
   if (score < SURE || isShort || type === 'AGE' || (type === 'DATE_TIME' && !/\d/.test(value))) return 'never';
-  if (!/^[\p{L}\p{M}]+$/u.test(value)) return 'always';
+  // A password opens as much for being an everyday word.
+  if (!/^[\p{L}\p{M}]+$/u.test(value) || (type === 'PASSWORD' && value.length > 5)) return 'always';
   const isOrdinary = TAGGER.isOrdinary(value);
   if (isIdeographAt(value, 0)) return isOrdinary && score < 0.9 ? 'never' : 'always';
   const lower = value.toLowerCase();
