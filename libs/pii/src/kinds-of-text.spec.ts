@@ -131,6 +131,7 @@ describe('house numbers', () =>
   itFinds(`
     Wir fahren zur «Lindenstraße 14|STREET_ADDRESS».
     er fährt zur «Blumengasse 3a|STREET_ADDRESS» und bringt die Pumpe
+    取件地址為«民生路二段47號6樓|STREET_ADDRESS»
     It goes to Ms «Lockhart|PERSON» of «3 Kestrel Rise|STREET_ADDRESS».`));
 
 it('a boarding pass is no password', () => expectFinds('printed', { context: 'boarding pass' }));

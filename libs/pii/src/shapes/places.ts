@@ -33,6 +33,13 @@ export const PLACE_SHAPES: Shape[] = [
     pattern: sticky('u')`\p{L}+\.? \d{1,3}[a-z]?${END}(?! ?${anyOf(listed('units'))}\b)`,
   },
   {
+    name: "a language's own house number",
+    type: 'STREET_ADDRESS',
+    score: 0.5,
+    at: /^\d{1,4}$/,
+    pattern: sticky('u')`${patternOf('house')}`,
+  },
+  {
     name: 'coordinates',
     type: 'LOCATION',
     score: 0.5,
