@@ -1,4 +1,5 @@
 import { expectFinds, itFinds } from '../test/marked';
+import { redact } from '.';
 
 describe('clinical notes', () =>
   itFinds(`
@@ -126,6 +127,16 @@ describe('words that only look personal', () =>
     Side effect,Frequency in adult patients⏎Nausea,Common⏎Headache,Uncommon⏎Fever,Common
     Pacjentka «Halina Urbaniak|PERSON», choroba Hashimoto.
     Mieter;Betrag⏎«Jonas Weber|PERSON»;500⏎«Lena Vogel|PERSON»;620⏎«Paul Richter|PERSON»;480⏎Gesamtbetrag;1600`));
+
+describe('Russian and Polish', () => {
+  itFinds(`
+    Клиент: «Вера Мороз|PERSON». Вчера звонили «Морозу|PERSON» и писали «Вере|PERSON». К морозу готовы.
+    NIP: «526-104-08-28|ID_NUMBER»`);
+
+  it('takes both quotes of a firm', () => {
+    expect(redact('Работаю в ООО «Ромашка».', { policy: { action: 'label' } }).text).toBe('Работаю в [ORGANIZATION].');
+  });
+});
 
 describe('house numbers', () =>
   itFinds(`

@@ -43,6 +43,8 @@ export class ScannerProcess implements Scanning {
     if (this.child) return this.send({ method, input });
     this.child = fork(require.resolve('./scanner-main.js'), {
       serialization: 'advanced',
+      // Each core has a process, so the collector's own threads would only take turns with them.
+      execArgv: [...process.execArgv, '--single-threaded-gc'],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
     this.child.on('exit', () => (this.child = undefined));

@@ -64,7 +64,7 @@ export function findingOf(
   const finding = {
     type: label?.type ?? kind,
     start: tokens[first]!.start,
-    end: tokens[last]!.end,
+    end: tokens[withClosingQuote(tokens, first, last)]!.end,
     score: guess.score,
     reason: 'model',
   };
@@ -218,6 +218,12 @@ function beforeNextSentence(tokens: readonly Token[], { first, last }: Guess): n
   const opensSentence = gap === Gap.Line && next?.gap === Gap.Space && next.word.case === Case.Lower;
   const isLeftOut = opensSentence && last > first + 2 && TAGGER.isOrdinary(word.text);
   return isLeftOut && !tokens[last - 1]!.word.isSymbol ? last - 1 : last;
+}
+
+/** `ООО «Ромашка»` is replaced with both its quotes. */
+function withClosingQuote(tokens: readonly Token[], first: number, last: number): number {
+  const closes = tokens[last + 1]?.word.text === '»' && tokens.slice(first, last).some(({ word }) => word.text === '«');
+  return closes ? last + 1 : last;
 }
 
 /** The model may stop between the groups of a number, as in the postcode `150-0002`. */

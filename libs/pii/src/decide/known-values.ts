@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { listed } from '../language/languages';
 import { TAGGER } from '../model/tagger';
 import type { Finding, Span } from '../scanner-types';
 import type { Alphabet } from '../text/alphabets';
@@ -9,6 +10,9 @@ import { opensQuestionOrOrder, PARTICLES } from '../labels/names';
 /** A lesser finding does not spread: one slip would repeat through a whole document. */
 export const SURE = 0.5;
 const MAX_LENGTH = 300;
+const NAME_ENDINGS = listed('nameEndings');
+/** A name's forms take a dozen entries, which a list of a million names must not pay. */
+const MOST_WITH_FORMS = 200_000;
 const NEVER_ALONE = wordSet('the for mrs miss prof sir jnr snr you she her his not new');
 
 interface Known {
@@ -43,6 +47,9 @@ export class KnownValues {
     const isNew = this.add(value, type, score, spreadOf(value, type, score));
     if (type !== 'PERSON' || score < SURE || !isNew) return isNew;
     for (const part of partsOfName(value)) this.add(part, type, score, spreadOf(part, type, score));
+    for (const word of this.entries < MOST_WITH_FORMS ? wordsOf(value) : []) {
+      for (const form of inflectedForms(word)) this.add(form, type, score, spreadOf(word, type, score));
+    }
     return true;
   }
 
@@ -117,6 +124,11 @@ function partsOfName(name: string): string[] {
   return isIdeographAt(name, 0) && /^\p{sc=Han}{3,5}$/u.test(name)
     ? [name.slice(-2), name.slice(0, name.length > 3 ? 2 : 0)].filter((part) => part && !TAGGER.isOrdinary(part))
     : [];
+}
+
+function inflectedForms(word: string): string[] {
+  const stem = /^(\p{sc=Cyrillic}{3,}?)[аяйь]?$/iu.exec(word)?.[1];
+  return stem ? NAME_ENDINGS.map((ending) => stem + ending) : [];
 }
 
 function isValueAgain(text: string, { start, end, value: { spreads } }: PhraseMatch<Known>): boolean {

@@ -32,6 +32,7 @@ const WEIGHTS = [1.5, 0.8, 1, 1, 0.4, 0.4, 0.2, 0.2, 0.15, 0.15, 0.2];
 
 /** Chats drop the capital that the model leans on, so a word known only as a name gets better odds without it. */
 const QUIET_NAME = 8;
+const FULL_NAME = 50;
 
 /** A word with this chance does not part two that belong to a name. */
 const FAINT = 0.04;
@@ -47,13 +48,25 @@ interface Tagged {
   chances: number[];
 }
 
-function taggedAt(index: number, outputs: Float64Array, { word }: Token): Tagged {
+/** A known name and a second word with a capital, which Russian gives to little else, even if both are everyday words. */
+function isRussianFullName(tokens: readonly Token[], first: number): boolean {
+  const isCapitalised = (token?: Token) => token?.word.case === Case.Capitalised && /^[А-ЯЁ]/.test(token.word.text);
+  const next = tokens[first + 1];
+  return (
+    isCapitalised(tokens[first]) && isCapitalised(next) && next!.gap === Gap.Space && isName(tokens[first]!.word.text)
+  );
+}
+
+function taggedAt(index: number, outputs: Float64Array, tokens: readonly Token[]): Tagged {
+  const { word } = tokens[index]!;
   const isQuietName = word.case === Case.Lower && isName(word.text) && !isOrdinary(word.text);
+  const isFullName = isRussianFullName(tokens, index) || isRussianFullName(tokens, index - 1);
+  const favour = Math.max(isQuietName ? QUIET_NAME : 1, isFullName ? FULL_NAME : 1);
   const chances: number[] = [];
   let odds = 0;
   for (let kind = 0; kind < KINDS.length; kind++) {
     const lead = outputs[kind + 1]! - outputs[0]!;
-    chances.push(lead < -9 ? 0 : WEIGHTS[kind]! * Math.exp(lead) * (isQuietName && kind === 0 ? QUIET_NAME : 1));
+    chances.push(lead < -9 ? 0 : WEIGHTS[kind]! * Math.exp(lead) * (kind === 0 ? favour : 1));
     odds += chances[kind]!;
   }
   for (let kind = 0; kind < KINDS.length; kind++) chances[kind]! /= 1 + odds;
@@ -63,7 +76,7 @@ function taggedAt(index: number, outputs: Float64Array, { word }: Token): Tagged
 function guess(tokens: readonly Token[], threshold: number): Guess[] {
   const tagged: Tagged[] = [];
   loadNetwork().run(tokens, (index, outputs) => {
-    const each = taggedAt(index, outputs, tokens[index]!);
+    const each = taggedAt(index, outputs, tokens);
     if (each.score < Math.min(threshold, FAINT) || isSyntax(tokens, index) || isGreeting(tokens, index)) return;
     let at = tagged.length;
     for (; at > 0 && tagged[at - 1]!.index > index; at--) tagged[at] = tagged[at - 1]!;
